@@ -1,0 +1,30 @@
+cmake_minimum_required(VERSION 3.21)
+project(half16 VERSION 0.1.0 DESCRIPTION "Correctly rounded binary16 math for CUDA kernels and CPUs" LANGUAGES CXX)
+
+include(GNUInstallDirs)
+
+add_library(half16 INTERFACE)
+add_library(half16::half16 ALIAS half16)
+target_compile_features(half16 INTERFACE cxx_std_17)
+target_include_directories(half16 INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+                                            $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+
+# Off unless asked for, so that a plain configure needs nothing but a compiler. The presets turn them on.
+if(PROJECT_IS_TOP_LEVEL)
+  option(BUILD_TESTING "Build the tests" OFF)
+  option(HALF16_BUILD_EXAMPLES "Build the demo and the examples" OFF)
+  option(HALF16_BUILD_BENCHMARKS "Build the benchmarks" OFF)
+  if(BUILD_TESTING OR HALF16_BUILD_EXAMPLES OR HALF16_BUILD_BENCHMARKS)
+    include(cmake/development.cmake)
+  endif()
+  if(BUILD_TESTING)
+    enable_testing()
+    add_subdirectory(tests)
+  endif()
+  if(HALF16_BUILD_EXAMPLES)
+    add_subdirectory(examples)
+  endif()
+  if(HALF16_BUILD_BENCHMARKS)
+    add_subdirectory(bench)
+  endif()
+endif()

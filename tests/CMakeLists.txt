@@ -1,0 +1,22 @@
+find_package(GTest REQUIRED)
+
+# half16_add_test(name sources...): one GoogleTest program, registered with CTest.
+function(half16_add_test name)
+  add_executable(${name} ${ARGN})
+  target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+  target_link_libraries(${name} PRIVATE half16::half16 GTest::gtest_main)
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
+endfunction()
+
+# half16_skip_test(name reason): stands in for tests that cannot be built here, so that CTest reports them skipped.
+function(half16_skip_test name reason)
+  add_test(NAME ${name} COMMAND ${CMAKE_COMMAND} -E echo "skipped: ${reason}")
+  set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "skipped: ")
+endfunction()
+
+include(GoogleTest)
+file(GLOB suites CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */CMakeLists.txt)
+list(TRANSFORM suites REPLACE "/CMakeLists.txt" "")
+foreach(suite IN LISTS suites)
+  add_subdirectory(${suite})
+endforeach()
