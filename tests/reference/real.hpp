@@ -1,0 +1,76 @@
+// An MPFR number, and its one rounding to binary16.
+#pragma once
+
+#include <mpfr.h>
+
+#include <stdexcept>
+
+#include "reference/binary16.hpp"
+
+static_assert(MPFR_VERSION >= MPFR_VERSION_NUM(4, 2, 0), "sinpi, exp2m1 and their kin need MPFR 4.2");
+
+namespace reference {
+
+inline constexpr mpfr_prec_t half_precision = 11;
+
+class Real {
+ public:
+  static constexpr mpfr_prec_t working_precision = 96;
+
+  explicit Real(double value = 0, mpfr_prec_t precision = working_precision) {
+    mpfr_init2(number_, precision);
+    mpfr_set_d(number_, value, MPFR_RNDN);
+  }
+  Real(const Real& other) : Real(0, mpfr_get_prec(other.number_)) { mpfr_set(number_, other.number_, MPFR_RNDN); }
+  Real& operator=(const Real&) = delete;
+  ~Real() { mpfr_clear(number_); }
+
+  mpfr_ptr get() { return number_; }
+  mpfr_srcptr get() const { return number_; }
+
+ private:
+  mpfr_t number_;
+};
+
+inline Real to_real(Bits x) { return Real(to_double(x), half_precision); }
+
+// An MPFR function's result at the working precision.
+template <class Function, class... Arguments>
+Real evaluate(Function function, const Arguments&... arguments) {
+  Real result;
+  function(result.get(), arguments.get()..., MPFR_RNDN);
+  return result;
+}
+
+inline Real operator-(const Real& x) { return evaluate(mpfr_neg, x); }
+inline Real operator+(const Real& x, const Real& y) { return evaluate(mpfr_add, x, y); }
+inline Real operator-(const Real& x, const Real& y) { return evaluate(mpfr_sub, x, y); }
+inline Real operator*(const Real& x, const Real& y) { return evaluate(mpfr_mul, x, y); }
+inline Real operator/(const Real& x, const Real& y) { return evaluate(mpfr_div, x, y); }
+
+// An MPFR function's exact result rounded once. Its ternary value lets MPFR fit the 11 bits to binary16's range
+// without a second rounding error.
+template <class Function, class... Arguments>
+Bits rounded(Function function, const Arguments&... arguments) {
+  Real result(0, half_precision);
+  const int ternary = function(result.get(), arguments.get()..., MPFR_RNDN);
+  const mpfr_exp_t min_exponent = mpfr_get_emin();
+  const mpfr_exp_t max_exponent = mpfr_get_emax();
+  mpfr_set_emin(-23);
+  mpfr_set_emax(16);
+  mpfr_subnormalize(result.get(), mpfr_check_range(result.get(), ternary, MPFR_RNDN), MPFR_RNDN);
+  mpfr_set_emin(min_exponent);
+  mpfr_set_emax(max_exponent);
+  return truncated(mpfr_get_d(result.get(), MPFR_RNDN));
+}
+
+// Rounds the result of a formula of several steps. The formulas here lose fewer than 40 of the working precision's 96
+// bits, so the exact result lies between the two bounds, and rounds as they both do.
+inline Bits rounded_estimate(const Real& estimate) {
+  const Bits lower = rounded(mpfr_mul, estimate, Real(1 - 0x1p-52));
+  const Bits upper = rounded(mpfr_mul, estimate, Real(1 + 0x1p-52));
+  if (lower != upper) throw std::logic_error("a reference formula is too close to a midpoint for its precision");
+  return lower;
+}
+
+}  // namespace reference
