@@ -1,0 +1,51 @@
+// Runs the PTX that nvcc emits on the CPU. See README.md.
+#pragma once
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace ptxsim {
+
+// Where in its documented error interval each `.approx` instruction lands.
+enum class ErrorModel { none, low, high, scattered };
+
+struct Bytes {
+  const void* data;
+  std::size_t size;
+};
+
+struct Launch {
+  unsigned blocks = 1;
+  unsigned threads = 1;
+  std::size_t dynamic_shared_bytes = 0;
+  ErrorModel error_model = ErrorModel::none;
+  std::vector<Bytes> arguments;  // the value of each kernel parameter
+  std::vector<Bytes> memory;     // the host memory that the kernel may touch
+};
+
+// Instructions executed, summed over threads.
+struct Counts {
+  std::uint64_t instructions = 0;
+  std::uint64_t approximate = 0;  // if 0, every error model gives the same results
+};
+
+struct Program;
+
+// Malformed PTX, and any fault of a running kernel, throws std::runtime_error.
+class Module {
+ public:
+  explicit Module(std::string_view ptx);
+
+  Counts run(const std::string& kernel, const Launch& launch) const;
+
+  // The distinct opcodes, such as "fma.rn.f32", in a kernel and the functions that it calls.
+  std::vector<std::string> opcodes(const std::string& kernel) const;
+
+ private:
+  std::shared_ptr<const Program> program_;
+};
+
+}  // namespace ptxsim

@@ -1,0 +1,82 @@
+// One instruction, executed by some of a warp's threads. Decoding it once for all of them makes the simulator fast.
+#pragma once
+#include <array>
+
+#include "program.hpp"
+#include "ptxsim.hpp"
+
+namespace ptxsim {
+
+constexpr unsigned warp_size = 32;
+using LaneMask = u32;
+using Register = std::array<u64, warp_size>;
+
+template <class Visit>
+void for_each_lane(LaneMask lanes, Visit visit) {
+  for (; lanes != 0; lanes &= lanes - 1) visit(static_cast<unsigned>(__builtin_ctz(lanes)));
+}
+
+// The lanes in which a predicate operand holds.
+inline LaneMask lanes_where(const Register& predicate, bool negated) {
+  LaneMask lanes = 0;
+  for (unsigned lane = 0; lane < warp_size; ++lane) lanes |= static_cast<LaneMask>(predicate[lane] & 1) << lane;
+  return negated ? ~lanes : lanes;
+}
+
+// What the warps of the running block share.
+struct Block {
+  const Program& program;
+  const Launch& launch;
+  Storage shared;
+  std::vector<Extent> accessible;  // every address that may be touched, apart from frames
+  std::vector<Extent> frames;      // of the kernel's warps, then of the calls in progress
+  unsigned index = 0;
+  Counts counts;
+};
+
+struct Step {
+  const Instruction& in;
+  LaneMask lanes;
+  Register* registers;
+  Block& block;
+
+  const Operand& operand(std::size_t index) const {
+    if (index >= in.operands.size()) fail("too few operands for " + in.opcode);
+    return in.operands[index];
+  }
+  Register& operator[](std::size_t index) const { return registers[operand(index).reg]; }
+  LaneMask predicate(std::size_t index) const { return lanes_where((*this)[index], operand(index).negated); }
+
+  // Sets operand 0 to compute(operand 1, ..., operand Arity) in each lane.
+  template <std::size_t Arity, class Compute>
+  void map(Compute compute) const {
+    if (in.operands.size() != Arity + 1) fail("wrong number of operands for " + in.opcode);
+    map(compute, std::make_index_sequence<Arity>{});
+  }
+
+ private:
+  template <class Compute, std::size_t... Index>
+  void map(Compute compute, std::index_sequence<Index...> /*sources*/) const {
+    u64* const result = (*this)[0].data();
+    const u64* const sources[] = {(*this)[Index + 1].data()...};
+    for_each_lane(lanes, [&](unsigned lane) { result[lane] = compute(sources[Index][lane]...); });
+  }
+};
+
+void execute_integer(const Step& step);
+void execute_add_with_carry(const Step& step, LaneMask& carries);
+void execute_float(const Step& step);
+void execute_approximate(const Step& step);
+void execute_convert(const Step& step);
+void execute_compare(const Step& step);
+void execute_classify(const Step& step);
+void execute_move(const Step& step);
+void execute_load(const Step& step);
+void execute_store(const Step& step);
+void execute_atomic(const Step& step);
+void execute_collective(const Step& step);
+
+// The integer operation that an atom, red or redux instruction names.
+u64 combine_integers(const Instruction& in, u64 a, u64 b);
+
+}  // namespace ptxsim

@@ -1,0 +1,237 @@
+// Control flow. The threads furthest behind run first, so that those a branch has split soon run together again.
+#include "warp.hpp"
+
+#include "values.hpp"
+
+namespace ptxsim {
+namespace {
+
+u64 special_value(Special special, const Block& block, unsigned thread) {
+  switch (special) {
+    case Special::thread:
+      return thread;
+    case Special::lane:
+      return thread % warp_size;
+    case Special::lanes_below:
+      return low_bits(thread % warp_size);
+    case Special::block:
+      return block.index;
+    case Special::threads:
+      return block.launch.threads;
+    default:
+      return block.launch.blocks;
+  }
+}
+
+bool is_barrier(const Instruction& in) { return in.op == Op::bar || in.op == Op::barrier; }
+
+bool meets_warp(const Instruction& in) {
+  return in.op == Op::shfl || in.op == Op::vote || in.op == Op::redux || (is_barrier(in) && in.has(Mod::warp));
+}
+
+u64 lane_count(LaneMask lanes) { return std::bitset<warp_size>(lanes).count(); }
+
+}  // namespace
+
+Warp::Warp(Block& block, const Function& function, unsigned first_thread)
+    : block_(block),
+      function_(function),
+      first_thread_(first_thread),
+      frame_stride_((function.frame_size + 31) / 32 * 32),
+      frames_(frame_stride_ * warp_size),
+      registers_(function.register_count) {
+  for (const auto& [reg, value] : function.constants) registers_[reg].fill(value);
+  for (const auto& [reg, offset] : function.frame_offsets) {
+    for (unsigned lane = 0; lane < warp_size; ++lane) registers_[reg][lane] = frame(lane) + offset;
+  }
+}
+
+void Warp::start(LaneMask lanes) {
+  for (const auto& [reg, special] : function_.specials) {
+    for (unsigned lane = 0; lane < warp_size; ++lane) {
+      registers_[reg][lane] = special_value(special, block_, first_thread_ + lane);
+    }
+  }
+  live_ = lanes;
+  groups_ = {{0, lanes, State::runnable}};
+}
+
+void Warp::add_group(Group group) {
+  if (group.lanes == 0) return;
+  auto place = groups_.begin();
+  for (; place != groups_.end() && place->pc <= group.pc; ++place) {
+    if (place->pc == group.pc && (place->state == State::awaiting_block) == (group.state == State::awaiting_block)) {
+      *place = {group.pc, place->lanes | group.lanes, group.state};
+      return;
+    }
+  }
+  groups_.insert(place, group);
+}
+
+// For when nothing is runnable: threads that were awaited may have ended, or wait at another bar.warp.sync.
+bool Warp::wake_warp_waiters() {
+  LaneMask at_warp_barrier = 0;
+  for (const Group& group : groups_) {
+    if (group.state == State::awaiting_warp && is_barrier(function_.code[group.pc])) at_warp_barrier |= group.lanes;
+  }
+  const Instruction* stuck = nullptr;
+  bool woke = false;
+  for (Group& group : groups_) {
+    if (group.state != State::awaiting_warp) continue;
+    const Instruction& in = function_.code[group.pc];
+    if (members_present({in, is_barrier(in) ? at_warp_barrier : group.lanes, registers_.data(), block_})) {
+      group = {group.pc + (is_barrier(in) ? 1 : 0), group.lanes, State::runnable};
+      woke = true;
+    } else {
+      stuck = &in;
+    }
+  }
+  if (!woke && stuck != nullptr) fail("the threads named by " + stuck->opcode + " never meet");
+  return woke;
+}
+
+bool Warp::run() {
+  for (Group& group : groups_) group.state = State::runnable;
+  do {
+    for (auto next = groups_.begin(); next != groups_.end();) {
+      if (next->state != State::runnable) {
+        ++next;
+        continue;
+      }
+      const Group group = *next;
+      next = groups_.erase(next);
+      run_group(group, next == groups_.end() ? SIZE_MAX : next->pc);
+      next = groups_.begin();
+    }
+  } while (wake_warp_waiters());
+  return !groups_.empty();
+}
+
+bool Warp::members_present(const Step& step) const {
+  const Register& masks = step[step.in.operands.size() - 1];
+  LaneMask members = 0;
+  for_each_lane(step.lanes, [&](unsigned lane) {
+    if ((masks[lane] >> lane & 1) == 0) fail("a thread is missing from its own mask in " + step.in.opcode);
+    members |= static_cast<LaneMask>(masks[lane]);
+  });
+  return (members & live_ & ~step.lanes) == 0;
+}
+
+// Runs a group until it branches, waits, ends, or catches up with the group at `rejoin_pc`.
+void Warp::run_group(Group group, std::size_t rejoin_pc) {
+  const u64 width = lane_count(group.lanes);
+  std::size_t pc = group.pc;
+  do {
+    if (pc == function_.code.size()) {
+      live_ &= ~group.lanes;
+      return;
+    }
+    const Instruction& in = function_.code[pc++];
+    block_.counts.instructions += width;
+    const LaneMask lanes = group.lanes & (in.guarded ? lanes_where(registers_[in.guard.reg], in.guard.negated) : ~0U);
+    if (lanes == 0) continue;
+    const Step step{in, lanes, registers_.data(), block_};
+    if (in.op == Op::bra || in.op == Op::brx) {
+      if (in.op == Op::bra) add_group({in.jumps.at(0), lanes, State::runnable});
+      for_each_lane(in.op == Op::brx ? lanes : 0, [&](unsigned lane) {
+        add_group({in.jumps.at(static_cast<u32>(step[0][lane])), 1U << lane, State::runnable});
+      });
+    } else if (in.op == Op::ret || in.op == Op::exit) {
+      live_ &= ~lanes;
+    } else if (meets_warp(in) && !members_present(step)) {
+      add_group({pc - 1, lanes, State::awaiting_warp});
+    } else if (is_barrier(in) && !in.has(Mod::warp)) {
+      if (in.operands.size() != 1) unsupported(in);
+      add_group({pc, lanes, State::awaiting_block});
+    } else {
+      execute(step);
+      continue;
+    }
+    group.lanes &= ~lanes;
+    break;
+  } while (pc < rejoin_pc);
+  add_group({pc, group.lanes, State::runnable});
+}
+
+void Warp::call(const Step& step) {
+  const Function& function = block_.program.function(step.in.callee);
+  const std::vector<u32>& results = step.operand(0).items;
+  const std::vector<u32>& arguments = step.operand(1).items;
+  if (results.size() != function.results.size() || arguments.size() != function.parameters.size()) {
+    fail("wrong number of arguments or results in a call to " + step.in.callee);
+  }
+  Warp callee(block_, function, first_thread_);
+  for_each_lane(step.lanes, [&](unsigned lane) {
+    for (std::size_t i = 0; i < arguments.size(); ++i) {
+      const Extent slot = function.parameters[i];
+      std::memcpy(host_pointer(callee.frame(lane) + slot.start), host_pointer(registers_[arguments[i]][lane]),
+                  slot.size);
+    }
+  });
+  block_.frames.push_back(callee.frames());
+  callee.start(step.lanes);
+  callee.live_ = live_;  // so that a shuffle in the callee misses the threads that did not come along
+  if (callee.run()) fail("block barrier inside a call to " + step.in.callee);
+  block_.frames.pop_back();
+  for_each_lane(step.lanes, [&](unsigned lane) {
+    for (std::size_t i = 0; i < results.size(); ++i) {
+      const Extent slot = function.results[i];
+      std::memcpy(host_pointer(registers_[results[i]][lane]), host_pointer(callee.frame(lane) + slot.start), slot.size);
+    }
+  });
+}
+
+void Warp::execute(const Step& step) {
+  const Instruction& in = step.in;
+  switch (in.op) {
+    case Op::unknown:
+      unsupported(in);
+    case Op::trap:
+      fail("the kernel trapped");
+    case Op::bar:
+    case Op::barrier:
+    case Op::membar:
+    case Op::fence:
+      return;
+    case Op::call:
+      return call(step);
+    case Op::mov:
+    case Op::cvta:
+      return execute_move(step);
+    case Op::ld:
+      return execute_load(step);
+    case Op::st:
+      return execute_store(step);
+    case Op::atom:
+    case Op::red:
+      return execute_atomic(step);
+    case Op::cvt:
+      return execute_convert(step);
+    case Op::set:
+    case Op::setp:
+      return execute_compare(step);
+    case Op::testp:
+      return execute_classify(step);
+    case Op::selp:
+      return step.map<3>([](u64 a, u64 b, u64 p) { return b ^ ((a ^ b) & -(p & 1)); });
+    case Op::shfl:
+    case Op::vote:
+    case Op::redux:
+      return execute_collective(step);
+    case Op::activemask:
+      return for_each_lane(step.lanes, [&](unsigned lane) { step[0][lane] = step.lanes; });
+    case Op::addc:
+    case Op::subc:
+    case Op::madc:
+      return execute_add_with_carry(step, carries_);
+    default:
+      break;
+  }
+  if (in.has(Mod::cc)) return execute_add_with_carry(step, carries_);
+  if (!in.type.is_float()) return execute_integer(step);
+  if (!in.has_any(Mod::approx, Mod::full)) return execute_float(step);
+  block_.counts.approximate += lane_count(step.lanes);
+  execute_approximate(step);
+}
+
+}  // namespace ptxsim
