@@ -5,6 +5,10 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wpedantic;-Wconversion;-Werror>"
                     "$<$<COMPILE_LANGUAGE:CUDA>:--Werror=all-warnings;-Xcompiler=-Wall,-Wextra,-Werror>")
 
+# -DCMAKE_CUDA_COMPILER=OFF leaves CUDA out. A failed search is repeated, so that a toolkit installed later is found.
+if(CMAKE_CUDA_COMPILER STREQUAL "NOTFOUND")
+  unset(CMAKE_CUDA_COMPILER CACHE)
+endif()
 include(CheckLanguage)
 check_language(CUDA)
 if(CMAKE_CUDA_COMPILER)
@@ -15,3 +19,12 @@ if(CMAKE_CUDA_COMPILER)
 else()
   message(STATUS "half16: nvcc not found, so the CUDA parts are skipped")
 endif()
+
+# Adds every folder beside the calling CMakeLists.txt that has one of its own.
+function(half16_add_subdirectories)
+  file(GLOB folders CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */CMakeLists.txt)
+  list(TRANSFORM folders REPLACE "/CMakeLists.txt" "")
+  foreach(folder IN LISTS folders)
+    add_subdirectory(${folder})
+  endforeach()
+endfunction()
