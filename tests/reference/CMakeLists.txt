@@ -6,9 +6,7 @@ add_library(half16_reference STATIC functions.cpp)
 target_include_directories(half16_reference PUBLIC ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(half16_reference PUBLIC half16::half16 ${MPFR_LIBRARY} ${GMP_LIBRARY})
 
-set(hardest_cases ${CMAKE_CURRENT_SOURCE_DIR}/hardest_cases.txt)
 add_executable(half16_generate_expected generate.cpp samples.cpp)
-target_compile_definitions(half16_generate_expected PRIVATE HALF16_HARDEST_CASES="${hardest_cases}")
 target_link_libraries(half16_generate_expected PRIVATE half16_reference)
 
 set(expected_file ${CMAKE_CURRENT_BINARY_DIR}/expected.bin)
@@ -16,7 +14,7 @@ add_custom_command(
   OUTPUT ${expected_file}
   COMMAND half16_generate_expected ${expected_file}.part
   COMMAND ${CMAKE_COMMAND} -E rename ${expected_file}.part ${expected_file}
-  DEPENDS half16_generate_expected ${hardest_cases}
+  DEPENDS half16_generate_expected
   COMMENT "Working out the expected results with MPFR")
 
 add_library(half16_expected STATIC cases.cpp expected.cpp)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <limits>
 #include <numeric>
@@ -53,14 +54,13 @@ inline std::vector<Bits> every_half() {
 }
 
 // The values at which functions change their behaviour, and their neighbours, with both signs.
-inline std::vector<Bits> special_values() {
-  std::vector<Bits> values;
-  for (const int x : {0x0000, 0x0001, 0x0002, 0x0003, 0x03FF, 0x0400, 0x0401, 0x1000, 0x3400, 0x3555,
-                      0x3800, 0x3BFF, 0x3C00, 0x3C01, 0x3E00, 0x4000, 0x4100, 0x4200, 0x4400, 0x4900,
-                      0x63FF, 0x6400, 0x67FF, 0x6800, 0x7BFE, 0x7BFF, 0x7C00, 0x7C01, 0x7E00, 0x7FFF}) {
-    values.push_back(static_cast<Bits>(x));
-    values.push_back(negated(values.back()));
-  }
+constexpr auto special_values() {
+  constexpr std::array magnitudes = {0x0000, 0x0001, 0x0002, 0x0003, 0x03FF, 0x0400, 0x0401, 0x1000, 0x3400, 0x3555,
+                                     0x3800, 0x3BFF, 0x3C00, 0x3C01, 0x3E00, 0x4000, 0x4100, 0x4200, 0x4400, 0x4900,
+                                     0x63FF, 0x6400, 0x67FF, 0x6800, 0x7BFE, 0x7BFF, 0x7C00, 0x7C01, 0x7E00, 0x7FFF};
+  std::array<Bits, 2 * magnitudes.size()> values{};
+  for (std::size_t i = 0; i < values.size(); ++i)
+    values[i] = static_cast<Bits>(magnitudes[i / 2] | (i % 2 == 0 ? 0 : sign_bit));
   return values;
 }
 

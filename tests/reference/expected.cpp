@@ -65,11 +65,21 @@ const std::map<std::string_view, long long (*)(Bits)> queries = {
     HALF16_QUERY(llrint, saturated(std::rint(to_double(x)))),
 };
 
+#define HALF16_COMPARISON(symbol)                                                       \
+  {                                                                                     \
+    "operator" #symbol, [](Bits x, Bits y) { return to_double(x) symbol to_double(y); } \
+  }
 #define HALF16_RELATION(name)                                                   \
   {                                                                             \
 #name, [](Bits x, Bits y) { return std::name(to_double(x), to_double(y)); } \
   }
 const std::map<std::string_view, bool (*)(Bits, Bits)> relations = {
+    HALF16_COMPARISON(==),
+    HALF16_COMPARISON(!=),
+    HALF16_COMPARISON(<),
+    HALF16_COMPARISON(<=),
+    HALF16_COMPARISON(>),
+    HALF16_COMPARISON(>=),
     HALF16_RELATION(isgreater),
     HALF16_RELATION(isgreaterequal),
     HALF16_RELATION(isless),

@@ -1,12 +1,10 @@
 #include "reference/samples.hpp"
 
 #include <climits>
-#include <fstream>
 #include <random>
-#include <sstream>
-#include <stdexcept>
 
 #include "reference/binary16.hpp"
+#include "reference/hardest_cases.hpp"
 
 namespace reference {
 namespace {
@@ -47,21 +45,6 @@ void add_with_integer(Cases& cases, Bits x, long long n) {
 bool is_tie(double x) {
   const double size = std::fabs(x);
   return size < 65536 && std::fabs(size - midpoint_above(truncated(size))) < size * 0x1p-48;
-}
-
-// Calls add(first, second) for each of the function's lines in hardest_cases.txt.
-template <class Add>
-void read_hardest_cases(const std::string& name, Add add) {
-  std::ifstream file(HALF16_HARDEST_CASES);
-  if (!file) throw std::runtime_error("cannot read " HALF16_HARDEST_CASES);
-  for (std::string line; std::getline(file, line);) {
-    std::istringstream fields(line);
-    std::string function;
-    std::string first;
-    std::string second;
-    fields >> function >> first >> second;
-    if (function == name) add(static_cast<Bits>(std::stoi(first, nullptr, 0)), std::stoll(second, nullptr, 0));
-  }
 }
 
 // A midpoint has at most 12 bits. So either x is a power of two, or y is at most 7 and a multiple of 1/4.
@@ -148,7 +131,9 @@ Cases pair_sample(const std::string& name) {
   for (const Bits x : special_values()) {
     for (const Bits y : special_values()) add_pair(cases, x, y);
   }
-  read_hardest_cases(name, [&](Bits x, long long y) { add_pair(cases, x, static_cast<Bits>(y)); });
+  for (const HardCase& hard : hardest_cases) {
+    if (hard.function == name) add_pair(cases, hard.x, static_cast<Bits>(hard.other));
+  }
   if (name == "hypot") add_hypot_ties(cases);
   if (name == "pow") {
     add_pow_ties(cases);
@@ -187,7 +172,9 @@ Cases compoundn_sample() {
   Cases cases;
   Random random;
   add_specials_with_integers(cases, {65535, 1 << 24, 1 << 28, INT_MAX, 1LL << 32, 1LL << 53, LLONG_MAX});
-  read_hardest_cases("compoundn", [&](Bits x, long long n) { add_with_integer(cases, x, n); });
+  for (const HardCase& hard : hardest_cases) {
+    if (hard.function == "compoundn") add_with_integer(cases, hard.x, hard.other);
+  }
   for (unsigned bits = 0; bits < all_halves; ++bits) {
     const auto x = static_cast<Bits>(bits);
     for (const int n : {-25, -5, 1, 2, 3, 4, 5, 6, 7, 25}) {

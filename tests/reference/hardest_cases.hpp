@@ -1,0 +1,21 @@
+// The arguments whose results lie nearest to a midpoint without being on it.
+#pragma once
+
+#include <initializer_list>
+#include <string_view>
+
+#include "reference/cases.hpp"
+
+namespace reference {
+
+struct HardCase {
+  std::string_view function;
+  Bits x;
+  long long other;  // the bits of y, or compoundn's n
+};
+
+inline constexpr std::initializer_list<HardCase> hardest_cases = {
+#include "reference/hardest_cases.inc"
+};
+
+}  // namespace reference
