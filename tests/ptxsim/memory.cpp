@@ -17,42 +17,35 @@ class Elements {
   const Operand& operand_;
 };
 
-// The memory that an address operand names in each lane.
-class Target {
- public:
-  Target(const Step& step, std::size_t index, u64 size)
-      : step_(step), base_(step[index]), offset_(step.operand(index).offset), size_(size) {
-    if (size == 0) unsupported(step.in);
-  }
+bool holds(Extent extent, u64 address, u64 size) {
+  return extent.size >= size && address - extent.start <= extent.size - size;
+}
 
-  u64 address(unsigned lane) {
-    u64 address = base_[lane] + offset_;
-    if (step_.in.has(Mod::shared)) address = step_.block.shared.address() + static_cast<u32>(address);
-    if ((address & (size_ - 1)) != 0) fail("misaligned address in " + step_.in.opcode);
-    if (!holds(recent_, address)) recent_ = find(address);
-    return address;
-  }
-
- private:
-  bool holds(Extent extent, u64 address) const {
-    return extent.size >= size_ && address - extent.start <= extent.size - size_;
-  }
-
-  Extent find(u64 address) const {
-    for (const std::vector<Extent>* extents : {&step_.block.frames, &step_.block.accessible}) {
-      for (const Extent& extent : *extents) {
-        if (holds(extent, address)) return extent;
-      }
+Extent extent_holding(const Step& step, u64 address, u64 size) {
+  for (const std::vector<Extent>* extents : {&step.block.frames, &step.block.accessible}) {
+    for (const Extent& extent : *extents) {
+      if (holds(extent, address, size)) return extent;
     }
-    fail("address out of bounds in " + step_.in.opcode);
   }
+  fail("address out of bounds in " + step.in.opcode);
+}
 
-  const Step& step_;
-  const Register& base_;
-  u64 offset_;
-  u64 size_;
-  Extent recent_;  // neighbouring lanes mostly touch the same array
-};
+// Where in host memory each lane's access of `size` bytes goes.
+Register checked_addresses(const Step& step, std::size_t operand, u64 size) {
+  if (size == 0) unsupported(step.in);
+  const u64 offset = step.operand(operand).offset;
+  const u64 window = step.in.has(Mod::shared) ? step.block.shared.address() : 0;
+  const u64 address_mask = low_bits(step.in.has(Mod::shared) ? 32 : 64);
+  Register addresses = step[operand];
+  Extent recent;  // neighbouring lanes mostly touch the same array
+  for_each_lane(step.lanes, [&](unsigned lane) {
+    const u64 address = window + ((addresses[lane] + offset) & address_mask);
+    if ((address & (size - 1)) != 0) fail("misaligned address in " + step.in.opcode);
+    if (!holds(recent, address, size)) recent = extent_holding(step, address, size);
+    addresses[lane] = address;
+  });
+  return addresses;
+}
 
 template <class Word>
 u64 read_word(u64 address) {
@@ -94,30 +87,36 @@ void execute_move(const Step& step) {
   if (to.size() > 1 && from.size() > 1) unsupported(in);
   const u64 to_width = in.type.bits / to.size();
   const u64 from_width = in.type.bits / from.size();
-  for_each_lane(step.lanes, [&](unsigned lane) {
-    u64 whole = 0;
-    for (std::size_t i = 0; i < from.size(); ++i) whole |= (from[i][lane] & low_bits(from_width)) << from_width * i;
-    for (std::size_t i = 0; i < to.size(); ++i) to[i][lane] = whole >> to_width * i & low_bits(to_width);
-  });
+  Register whole{};
+  for (std::size_t i = 0; i < from.size(); ++i) {
+    const Register& part = from[i];
+    for (unsigned lane = 0; lane < warp_size; ++lane)
+      whole[lane] |= (part[lane] & low_bits(from_width)) << from_width * i;
+  }
+  for (std::size_t i = 0; i < to.size(); ++i) {
+    Register& part = to[i];
+    for_each_lane(step.lanes, [&](unsigned lane) { part[lane] = whole[lane] >> to_width * i; });
+  }
 }
 
 void execute_load(const Step& step) {
   const Elements values(step, 0);
   const Type type = step.in.type;
   const u64 size = type.bits / 8;
-  Target target(step, 1, size * values.size());
-  for_each_lane(step.lanes, [&](unsigned lane) {
-    const u64 address = target.address(lane);
-    for (std::size_t i = 0; i < values.size(); ++i) values[i][lane] = extend(read(address + i * size, size), type);
-  });
+  const Register addresses = checked_addresses(step, 1, size * values.size());
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    Register& value = values[i];
+    for_each_lane(step.lanes,
+                  [&](unsigned lane) { value[lane] = extend(read(addresses[lane] + i * size, size), type); });
+  }
 }
 
 void execute_store(const Step& step) {
   const Elements values(step, 1);
   const u64 size = step.in.type.bits / 8;
-  Target target(step, 0, size * values.size());
+  const Register addresses = checked_addresses(step, 0, size * values.size());
   for_each_lane(step.lanes, [&](unsigned lane) {
-    const u64 address = target.address(lane);
+    const u64 address = addresses[lane];
     for (std::size_t i = 0; i < values.size(); ++i) write(address + i * size, size, values[i][lane]);
   });
 }
@@ -127,9 +126,9 @@ void execute_atomic(const Step& step) {
   const std::size_t first = in.op == Op::atom ? 1 : 0;  // red has no result
   const u64 size = in.type.bits / 8;
   if (!step.operand(first + 1).items.empty()) unsupported(in);
-  Target target(step, first, size);
+  const Register addresses = checked_addresses(step, first, size);
   for_each_lane(step.lanes, [&](unsigned lane) {
-    const u64 address = target.address(lane);
+    const u64 address = addresses[lane];
     const u64 old = read(address, size);
     const u64 value = step[first + 1][lane];
     if (!in.has(Mod::cas)) {

@@ -47,7 +47,10 @@ struct Step {
   Register& operator[](std::size_t index) const { return registers[operand(index).reg]; }
   LaneMask predicate(std::size_t index) const { return lanes_where((*this)[index], operand(index).negated); }
 
-  // Sets operand 0 to compute(operand 1, ..., operand Arity) in each lane.
+  // Sets a register in the lanes that take part.
+  void assign(u32 reg, const Register& values) const;
+
+  // Sets operand 0 to compute(operand 1, ..., operand Arity). Idle lanes are computed too, so that the loop vectorizes.
   template <std::size_t Arity, class Compute>
   void map(Compute compute) const {
     if (in.operands.size() != Arity + 1) fail("wrong number of operands for " + in.opcode);
@@ -57,9 +60,10 @@ struct Step {
  private:
   template <class Compute, std::size_t... Index>
   void map(Compute compute, std::index_sequence<Index...> /*sources*/) const {
-    u64* const result = (*this)[0].data();
     const u64* const sources[] = {(*this)[Index + 1].data()...};
-    for_each_lane(lanes, [&](unsigned lane) { result[lane] = compute(sources[Index][lane]...); });
+    Register result;
+    for (unsigned lane = 0; lane < warp_size; ++lane) result[lane] = compute(sources[Index][lane]...);
+    assign(operand(0).reg, result);
   }
 };
 

@@ -33,6 +33,14 @@ u64 lane_count(LaneMask lanes) { return std::bitset<warp_size>(lanes).count(); }
 
 }  // namespace
 
+void Step::assign(u32 reg, const Register& values) const {
+  if (lanes == ~LaneMask{0}) {
+    registers[reg] = values;
+  } else {
+    for_each_lane(lanes, [&](unsigned lane) { registers[reg][lane] = values[lane]; });
+  }
+}
+
 Warp::Warp(Block& block, const Function& function, unsigned first_thread)
     : block_(block),
       function_(function),
@@ -41,6 +49,11 @@ Warp::Warp(Block& block, const Function& function, unsigned first_thread)
       frames_(frame_stride_ * warp_size),
       registers_(function.register_count) {
   for (const auto& [reg, value] : function.constants) registers_[reg].fill(value);
+  for (const auto& [reg, special] : function.specials) {
+    for (unsigned lane = 0; lane < warp_size; ++lane) {
+      registers_[reg][lane] = special_value(special, block, first_thread + lane);
+    }
+  }
   for (const auto& [reg, offset] : function.frame_offsets) {
     for (unsigned lane = 0; lane < warp_size; ++lane) registers_[reg][lane] = frame(lane) + offset;
   }
@@ -48,9 +61,7 @@ Warp::Warp(Block& block, const Function& function, unsigned first_thread)
 
 void Warp::start(LaneMask lanes) {
   for (const auto& [reg, special] : function_.specials) {
-    for (unsigned lane = 0; lane < warp_size; ++lane) {
-      registers_[reg][lane] = special_value(special, block_, first_thread_ + lane);
-    }
+    if (special == Special::block) registers_[reg].fill(block_.index);
   }
   live_ = lanes;
   groups_ = {{0, lanes, State::runnable}};
