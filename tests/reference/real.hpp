@@ -7,7 +7,9 @@
 
 #include "reference/binary16.hpp"
 
-static_assert(MPFR_VERSION >= MPFR_VERSION_NUM(4, 2, 0), "sinpi, exp2m1 and their kin need MPFR 4.2");
+#if MPFR_VERSION < MPFR_VERSION_NUM(4, 2, 0)
+#error "sinpi, exp2m1 and their kin need MPFR 4.2"
+#endif
 
 namespace reference {
 
