@@ -3,7 +3,7 @@ include_guard(GLOBAL)
 # half16_embed_ptx(target symbol source [nvcc options...])
 #
 # Compiles `source` to PTX, puts the text into `target` as `extern "C" const char symbol[]`, and links the harness that
-# runs it (harness.hpp). The PTX is for compute_75 unless an option names another -arch. Needs CMAKE_CUDA_COMPILER.
+# runs it (harness.hpp). The PTX is for compute_75 unless an option names another -arch. Needs CUDA 12.8 or later.
 function(half16_embed_ptx target symbol source)
   set(options ${ARGN})
   if(NOT options MATCHES "-arch=")

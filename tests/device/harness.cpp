@@ -79,7 +79,10 @@ void launch_on_gpu(cudaLibrary_t library, const std::string& name, Grid grid,
 
 bool simulated() { return !gpu().has_value(); }
 
-bool supports_architecture(int architecture) { return simulated() || gpu()->major * 10 + gpu()->minor >= architecture; }
+bool supports_architecture(int architecture) {
+  const std::optional<cudaDeviceProp>& card = gpu();
+  return !card || card->major * 10 + card->minor >= architecture;
+}
 
 GuardedMemory::GuardedMemory(std::size_t size, std::size_t misalignment)
     : allocation_(allocate_filled(guard_size + misalignment + size + guard_size)),

@@ -84,7 +84,7 @@ class Kernels {
   template <class... Arguments>
   void launch(const std::string& kernel, Grid grid, Arguments... arguments) {
     static_assert((std::is_trivially_copyable_v<Arguments> && ...), "pass a Buffer as buffer.data()");
-    launch_with_bytes(kernel, grid, {ptxsim::Bytes{&arguments, sizeof(Arguments)}...});
+    launch_with_bytes(kernel, grid, {ptxsim::Bytes{static_cast<const void*>(&arguments), sizeof(Arguments)}...});
   }
 
   // Runs kernel(size_t n, Out* out, const In*... in) with at least n threads, and returns `out`.

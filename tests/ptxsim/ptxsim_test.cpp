@@ -28,8 +28,13 @@ Words run(const std::string& ptx, unsigned threads = 1, ErrorModel model = Error
           ptxsim::Counts* counts = nullptr) {
   Words out(threads);
   std::uint32_t* const pointer = out.data();
-  const ptxsim::Counts executed = ptxsim::Module(ptx).run(
-      "test", {1, threads, 0, model, {{&pointer, sizeof(void*)}}, {{pointer, threads * sizeof(std::uint32_t)}}});
+  const ptxsim::Counts executed =
+      ptxsim::Module(ptx).run("test", {1,
+                                       threads,
+                                       0,
+                                       model,
+                                       {{static_cast<const void*>(&pointer), sizeof(void*)}},
+                                       {{pointer, threads * sizeof(std::uint32_t)}}});
   if (counts != nullptr) *counts = executed;
   return out;
 }

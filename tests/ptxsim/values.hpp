@@ -13,10 +13,7 @@ constexpr u64 low_bits(u64 count) { return count >= 64 ? ~u64{0} : (u64{1} << co
 
 template <class To, class From>
 To bit_cast(From from) {
-  static_assert(sizeof(To) == sizeof(From));
-  To to;
-  std::memcpy(&to, &from, sizeof to);
-  return to;
+  return __builtin_bit_cast(To, from);
 }
 
 // Simulated addresses are the host's.
