@@ -1,0 +1,36 @@
+find_package(benchmark REQUIRED)
+
+add_library(half16_bench_harness STATIC harness.cpp summary.cpp)
+target_include_directories(half16_bench_harness PUBLIC . ${PROJECT_SOURCE_DIR}/examples)
+target_link_libraries(half16_bench_harness PUBLIC half16::half16 benchmark::benchmark)
+
+file(GLOB cpu_sources CONFIGURE_DEPENDS cpu/*.cpp)
+add_executable(half16_bench ${cpu_sources})
+target_link_libraries(half16_bench PRIVATE half16_bench_harness)
+
+# SLEEF and Eigen choose their instructions at compile time. Renaming Eigen's namespace keeps the linker from mixing the
+# two builds of its templates.
+function(half16_add_peers isa)
+  add_library(half16_peers_${isa} STATIC peers/eigen.cpp peers/simd.cpp)
+  target_compile_options(half16_peers_${isa} PRIVATE -mavx2 -mfma -mf16c ${ARGN})
+  target_compile_definitions(half16_peers_${isa} PRIVATE PEER_ISA=${isa} Eigen=Eigen_${isa} INTERFACE BENCH_X86_PEERS)
+  target_link_libraries(half16_peers_${isa} PRIVATE half16_bench_harness Eigen3::Eigen ${HALF16_SLEEF_LIBRARY})
+  target_link_libraries(half16_bench PRIVATE half16_peers_${isa})
+endfunction()
+
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+  find_package(Eigen3 REQUIRED NO_MODULE)
+  find_library(HALF16_SLEEF_LIBRARY sleef REQUIRED)
+  half16_add_peers(avx2)
+  # GCC 12 warns about the deliberately undefined vectors inside its own AVX-512 intrinsics.
+  half16_add_peers(avx512 -mavx512f -mavx512bw -mavx512dq -mavx512vl -Wno-uninitialized
+                   $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+else()
+  message(STATUS "half16: SLEEF and Eigen are benchmarked on x86-64 only, so they are skipped")
+endif()
+
+if(CMAKE_CUDA_COMPILER)
+  file(GLOB gpu_sources CONFIGURE_DEPENDS gpu/*.cu)
+  add_executable(half16_gpu_bench ${gpu_sources})
+  target_link_libraries(half16_gpu_bench PRIVATE half16_bench_harness)
+endif()

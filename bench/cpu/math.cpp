@@ -1,0 +1,158 @@
+// The math functions on CPU arrays, beside their peers.
+#include <cstdint>
+#include <cstring>
+#include <functional>
+#include <memory>
+
+#include <half16/array.hpp>
+
+#include "common/through_float_cpu.hpp"
+#include "cpu/arrays.hpp"
+#include "peers/peers.hpp"
+
+namespace bench {
+namespace {
+
+using h16::half16;
+using samples::Values;
+
+template <class ArrayFunction>
+struct Function {
+  const char* name;
+  ArrayFunction ours;
+  ArrayFunction glibc;
+};
+
+#define UNARY(name)                                                                                    \
+  {#name, [](const half16* in, half16* out, std::size_t n) { h16::apply(h16::op::name, in, out, n); }, \
+   through_float::apply<through_float::Math::name>},
+#define BINARY(name)                                                                                              \
+  {#name,                                                                                                         \
+   [](const half16* a, const half16* b, half16* out, std::size_t n) { h16::apply(h16::op::name, a, b, out, n); }, \
+   through_float::apply_binary<through_float::Math::name>},
+
+constexpr Function<peers::Unary> core_functions[] = {HALF16_CORE_FUNCTIONS(UNARY)};
+constexpr Function<peers::Unary> further_functions[] = {HALF16_FURTHER_FUNCTIONS(UNARY)};
+constexpr Function<peers::Binary> binary_functions[] = {BINARY(pow) BINARY(atan2) BINARY(hypot)};
+
+const peers::Simd* simd_peers([[maybe_unused]] h16::isa isa) {
+#ifdef BENCH_X86_PEERS
+  if (isa == h16::isa::avx2) return &peers::avx2::all;
+  if (isa == h16::isa::avx512) return &peers::avx512::all;
+#endif
+  return nullptr;
+}
+
+using UnaryCall = std::function<void(const half16*, half16*, std::size_t)>;
+
+Values on_every_value(const UnaryCall& call) {
+  Values values = samples::every_value();
+  call(values.data(), values.data(), values.size());
+  return values;
+}
+
+// Collecting eight results for one vector store measures faster than storing them singly or packing them in integers.
+void look_up(const half16* table, const half16* in, half16* out, std::size_t n) {
+#pragma GCC unroll 2
+  for (std::size_t i = 0; i < n; i += 8) {
+    std::uint16_t found[8];
+    for (std::size_t lane = 0; lane < 8; ++lane) {
+      found[lane] = table[in[i + lane].bits()].bits();
+    }
+    std::memcpy(static_cast<void*>(out + i), found, sizeof found);
+  }
+}
+
+void add_unary(const std::string& group, const Function<peers::Unary>& function, Setting setting) {
+  const Row row{setting.table(group), function.name};
+  const auto add_contender = [&](const char* name, Role role, const UnaryCall& call) {
+    if (!call) {
+      return;
+    }
+    const auto body = [=](benchmark::State& state) {
+      const UsingIsa isa(setting.isa);
+      const half16* in = input(samples::domain_of(function.name), setting.n);
+      half16* out = output(setting.n);
+      measure(state, setting.n, [&] { call(in, out, setting.n); });
+    };
+    Contender contender{name, role, body};
+    if (role != Role::ours) {
+      contender.count_wrong = [=] {
+        return samples::count_differences(on_every_value(call), on_every_value(function.ours));
+      };
+    }
+    add(row, contender);
+  };
+
+  Values table = on_every_value(function.ours);
+  table.emplace_back();  // A gather reads four bytes.
+  const auto using_table = [table = std::make_shared<const Values>(std::move(table))](peers::LookUp look) -> UnaryCall {
+    return [=](const half16* in, half16* out, std::size_t n) { look(table->data(), in, out, n); };
+  };
+
+  const peers::Simd* simd = simd_peers(setting.isa);
+  add_contender("half16", Role::ours, function.ours);
+  add_contender("table", Role::peer, using_table(look_up));
+  if (simd != nullptr) {
+    add_contender("gather", Role::peer, using_table(simd->gather));
+    add_contender("SLEEF", Role::peer, simd->sleef(function.name));
+  }
+  if (setting.n == in_cache) {  // These two are far from memory's speed, so 128 MiB would only take longer.
+    add_contender("Eigen", Role::context, simd != nullptr ? simd->eigen(function.name) : nullptr);
+    add_contender("glibc", Role::context, function.glibc);
+  }
+  add(row, memcpy_contender(setting.n, 2 * sizeof(half16)));
+}
+
+void add_binary(const Function<peers::Binary>& function, Setting setting) {
+  const Row row{setting.table("binary"), function.name};
+  const auto on_samples = [=](peers::Binary call, half16* out, std::size_t n) {
+    const half16* a = input(samples::domain_of(function.name), n);
+    const half16* b = input(samples::Domain::all, n, 1);
+    return [=] { call(a, b, out, n); };
+  };
+  const auto results_of = [=](peers::Binary call) {
+    Values results(1 << 16);
+    on_samples(call, results.data(), results.size())();
+    return results;
+  };
+  const auto add_contender = [&](const char* name, Role role, peers::Binary call) {
+    const auto body = [=](benchmark::State& state) {
+      const UsingIsa isa(setting.isa);
+      measure(state, setting.n, on_samples(call, output(setting.n), setting.n));
+    };
+    Contender contender{name, role, body};
+    if (role != Role::ours) {
+      contender.count_wrong = [=] { return samples::count_differences(results_of(call), results_of(function.ours)); };
+    }
+    add(row, contender);
+  };
+
+  add_contender("half16", Role::ours, function.ours);
+  if (const peers::Simd* simd = simd_peers(setting.isa)) {
+    add_contender("SLEEF", Role::peer, simd->sleef_binary(function.name));
+  }
+  if (setting.n == in_cache) {
+    add_contender("glibc", Role::context, function.glibc);
+  }
+  add(row, memcpy_contender(setting.n, 3 * sizeof(half16)));
+}
+
+void add_all() {
+  for (const Setting& setting : settings()) {
+    for (const auto& function : core_functions) {
+      add_unary("core", function, setting);
+    }
+    for (const auto& function : further_functions) {
+      add_unary("further", function, setting);
+    }
+    for (const auto& function : binary_functions) {
+      add_binary(function, setting);
+    }
+  }
+}
+
+const Suite suite(add_all);
+
+}  // namespace
+}  // namespace bench

@@ -1,0 +1,57 @@
+// What the GPU suites share: their arrays, the timing of launches, and a copy as a contender.
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <utility>
+
+#include "common/gpu.hpp"
+#include "common/samples.hpp"
+#include "harness.hpp"
+
+namespace bench {
+
+constexpr std::size_t on_gpu = std::size_t{1} << 28;  // Elements: far more than any GPU's cache holds.
+
+// Made on first use and kept, because the repetitions of all benchmarks are interleaved.
+inline const h16::half16* device_input(samples::Domain domain, std::size_t n) {
+  static std::map<std::pair<samples::Domain, std::size_t>, gpu::Array<h16::half16>> made;
+  auto found = made.find({domain, n});
+  if (found == made.end()) {
+    found = made.try_emplace({domain, n}, samples::normal(domain, n)).first;
+  }
+  return found->second.data();
+}
+
+// Room for n values, shared by all benchmarks.
+template <class T = h16::half16>
+T* device_output(std::size_t n) {
+  static std::map<std::size_t, gpu::Array<T>> made;
+  return made.try_emplace(n, n).first->second.data();
+}
+
+// Times `launch`, which returns a cudaError_t. Launches are queued in batches, to hide the cost of waiting for them.
+template <class Launch>
+void measure_launches(benchmark::State& state, std::size_t elements, Launch launch) {
+  constexpr std::size_t batch = 8;
+  measure(state, batch * elements, [&] {
+    for (std::size_t i = 0; i < batch; ++i) {
+      gpu::check(launch());
+    }
+    gpu::check(cudaDeviceSynchronize());
+  });
+}
+
+// Moves as many bytes as a kernel that reads and writes `bytes_moved` in all for each of n elements.
+inline Contender device_copy_contender(std::size_t n, std::size_t bytes_moved) {
+  return {"copy", Role::copy, [=](benchmark::State& state) {
+            const std::size_t halves = n * bytes_moved / 2 / sizeof(h16::half16);
+            const h16::half16* in = device_input(samples::Domain::all, halves);
+            h16::half16* out = device_output(halves);
+            measure_launches(state, n, [&] {
+              return cudaMemcpyAsync(out, in, halves * sizeof(h16::half16), cudaMemcpyDeviceToDevice);
+            });
+          }};
+}
+
+}  // namespace bench

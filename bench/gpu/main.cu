@@ -1,0 +1,14 @@
+#include <cstdio>
+
+#include "common/gpu.hpp"
+#include "harness.hpp"
+
+int main(int argc, char** argv) {
+  const auto name = gpu::name();
+  if (!name) {
+    std::puts("half16: no GPU found, so the GPU benchmarks were skipped");
+    return 0;
+  }
+  benchmark::AddCustomContext("GPU", *name);
+  return bench::run(argc, argv);
+}

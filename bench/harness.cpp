@@ -1,0 +1,93 @@
+#include "harness.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstdio>
+#include <exception>
+#include <map>
+#include <vector>
+
+#include "summary.hpp"
+
+namespace bench {
+namespace {
+
+std::vector<Result> results;
+std::map<std::string, std::size_t> place_of_benchmark;
+
+std::vector<void (*)()>& suites() {
+  static std::vector<void (*)()> list;
+  return list;
+}
+
+// Keeps each benchmark's best repetition: noise only ever adds time.
+class BestTimeReporter : public benchmark::BenchmarkReporter {
+ public:
+  bool ReportContext(const Context& context) override {
+    PrintBasicContext(&GetErrorStream(), context);
+    return true;
+  }
+
+  void ReportRuns(const std::vector<Run>& runs) override {
+    for (const Run& run : runs) {
+      const auto elements = run.counters.find("elements");
+      if (run.run_type == Run::RT_Iteration && elements != run.counters.end()) {
+        const double time = run.GetAdjustedRealTime() / elements->second;
+        auto& best = results[place_of_benchmark.at(run.run_name.function_name)].nanoseconds;
+        best = std::min(best, time);
+      }
+    }
+  }
+};
+
+}  // namespace
+
+Suite::Suite(void (*add_benchmarks)()) noexcept { suites().push_back(add_benchmarks); }
+
+void add(const Row& row, const Contender& contender) {
+  const std::string name = row.table + "/" + row.name + "/" + contender.name;
+  const std::size_t place = results.size();
+  place_of_benchmark[name] = place;
+  results.push_back({row, contender.name, contender.role, HUGE_VAL, {}});
+
+  const auto body = [contender, place](benchmark::State& state) {
+    contender.body(state);
+    if (contender.count_wrong) {
+      auto& wrong = results[place].wrong;
+      if (!wrong) {
+        wrong = contender.count_wrong();
+      }
+      state.counters["wrong"] = static_cast<double>(*wrong);
+    }
+  };
+  benchmark::RegisterBenchmark(name.c_str(), body)->Unit(benchmark::kNanosecond)->UseRealTime();
+}
+
+int run(int argc, char** argv) {
+  // Short repetitions in random order, so that a noisy spell falls on all contenders alike. Later flags override these.
+  char defaults[][48] = {"--benchmark_min_time=0.01", "--benchmark_repetitions=7",
+                         "--benchmark_enable_random_interleaving=true"};
+  std::vector<char*> arguments(argv, argv + argc);
+  arguments.insert(arguments.begin() + 1, std::begin(defaults), std::end(defaults));
+  int count = static_cast<int>(arguments.size());
+  benchmark::Initialize(&count, arguments.data());
+  if (benchmark::ReportUnrecognizedArguments(count, arguments.data())) {
+    return 1;
+  }
+
+  try {
+    for (const auto add_benchmarks : suites()) {
+      add_benchmarks();
+    }
+    std::fputs("The summary comes at the end; a full run takes some minutes.\n", stderr);
+    BestTimeReporter reporter;
+    benchmark::RunSpecifiedBenchmarks(&reporter);
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "%s: %s\n", argv[0], error.what());
+    return 1;
+  }
+  print_summary(results);
+  return 0;
+}
+
+}  // namespace bench

@@ -1,0 +1,130 @@
+// Applies one function to a raw binary16 file, and compares it with the detour through float.
+#include <algorithm>
+#include <cctype>
+#include <cstdio>
+#include <iterator>
+#include <new>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "demo/raw_file.hpp"
+#include "demo/run.hpp"
+
+namespace demo {
+namespace {
+
+#define NAME(name) #name,
+#define ALIAS(alias, name) {#alias, #name},
+constexpr std::string_view names[] = {DEMO_FUNCTIONS(NAME)};
+constexpr std::pair<std::string_view, std::string_view> aliases[] = {HALF16_UNARY_ALIASES(ALIAS)};
+
+constexpr const char* usage = R"(usage: tools/demo [FUNCTION [INPUT [OUTPUT]]]
+
+Applies FUNCTION to every value in INPUT, on the GPU if there is one, and compares speed and results with the detour
+through float. INPUT and OUTPUT hold raw binary16 values, as numpy's tofile writes them, and may be the same file.
+Without INPUT it makes normal(0, 2) data; without FUNCTION it applies gelu.
+)";
+
+std::string list_functions() {
+  std::string list = "The functions, in any letter case:";
+  std::size_t count = 0;
+  const auto add = [&](std::string_view name) { list.append(count++ % 15 == 0 ? "\n  " : " ").append(name); };
+  std::for_each(std::begin(names), std::end(names), add);
+  for (const auto& alias : aliases) {
+    add(alias.first);
+  }
+  return list;
+}
+
+std::size_t find_function(const std::string& spelling) {
+  std::string name = spelling;
+  for (char& c : name) {
+    c = c == '-' ? '_' : static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  }
+  for (const auto& [alias, meaning] : aliases) {
+    if (name == alias) {
+      name = meaning;
+    }
+  }
+  const auto* found = std::find(std::begin(names), std::end(names), name);
+  if (found == std::end(names)) {
+    throw std::runtime_error("unknown function '" + spelling + "'\n" + list_functions());
+  }
+  return static_cast<std::size_t>(found - names);
+}
+
+Comparison run_on_best_path(std::size_t function, const samples::Values& input) {
+#ifdef DEMO_WITH_CUDA
+  if (auto comparison = run_on_gpu(function, input)) {
+    return std::move(*comparison);
+  }
+  const char* reason = "no GPU found";
+#else
+  const char* reason = "built without nvcc";
+#endif
+  Comparison comparison = run_on_cpu(function, input);
+  comparison.path += std::string(" (GPU skipped: ") + reason + ")";
+  return comparison;
+}
+
+void print(const Comparison& comparison) {
+  const auto& [path, ours, detour] = comparison;
+  std::printf("path:           %s\n", path.c_str());
+  if (ours.values.empty()) {
+    return;
+  }
+  const double scale = 1e9 / static_cast<double>(ours.values.size());
+  std::printf("half16:         %.4f ns a value\n", ours.seconds * scale);
+  std::printf("through float:  %.4f ns a value, %.1f times as long; %zu of its results differ\n",
+              detour.seconds * scale, detour.seconds / ours.seconds,
+              samples::count_differences(ours.values, detour.values));
+}
+
+void run(const std::vector<std::string>& arguments) {
+  for (const std::string& argument : arguments) {
+    if (argument == "--help" || argument == "-h") {
+      std::printf("%s\n%s\n", usage, list_functions().c_str());
+      return;
+    }
+    if (argument.rfind('-', 0) == 0) {
+      throw std::runtime_error("unknown option '" + argument + "'; see --help");
+    }
+  }
+  if (arguments.size() > 3) {
+    throw std::runtime_error("too many arguments; see --help");
+  }
+
+  const std::size_t function = find_function(arguments.empty() ? "gelu" : arguments[0]);
+  const std::string name(names[function]);
+  const bool has_input = arguments.size() > 1;
+  const samples::Values input =
+      has_input ? read_raw_file(arguments[1]) : samples::normal(samples::domain_of(name), 1 << 22);
+  const Comparison comparison = run_on_best_path(function, input);
+  const bool has_output = arguments.size() > 2;
+  if (has_output) {
+    write_raw_file(arguments[2], comparison.half16.values);
+  }
+
+  std::printf("%s of %zu values from %s\n", name.c_str(), input.size(),
+              has_input ? arguments[1].c_str() : "normal(0, 2), folded into its domain");
+  print(comparison);
+  std::printf("output:         %s\n", has_output ? arguments[2].c_str() : "not written, since no file was named");
+}
+
+}  // namespace
+}  // namespace demo
+
+int main(int argc, char** argv) {
+  try {
+    demo::run({argv + 1, argv + argc});
+    return 0;
+  } catch (const std::bad_alloc&) {
+    std::fputs("half16_demo: the input does not fit in memory\n", stderr);
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "half16_demo: %s\n", error.what());
+  }
+  return 1;
+}

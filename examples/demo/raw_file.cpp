@@ -1,0 +1,82 @@
+#include "demo/raw_file.hpp"
+
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdio>
+#include <cstring>
+#include <filesystem>
+#include <memory>
+#include <stdexcept>
+#include <string_view>
+
+namespace demo {
+namespace {
+
+namespace fs = std::filesystem;
+using File = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
+
+[[noreturn]] void fail(const char* action, const std::string& path, const std::string& cause) {
+  throw std::runtime_error(std::string("cannot ") + action + " '" + path + "': " + cause);
+}
+
+// A pipe could block for ever, a device has no size, and neither may be replaced by renaming.
+void refuse_special_file(const char* action, const std::string& path) {
+  std::error_code error;
+  const fs::file_status status = fs::status(path, error);
+  if (!fs::status_known(status)) {
+    fail(action, path, error.message());
+  }
+  if (fs::exists(status) && !fs::is_regular_file(status)) {
+    fail(action, path, fs::is_directory(status) ? "it is a directory" : "it is not a regular file");
+  }
+}
+
+}  // namespace
+
+samples::Values read_raw_file(const std::string& path) {
+  refuse_special_file("read", path);
+  const File file(std::fopen(path.c_str(), "rb"), std::fclose);
+  if (!file) {
+    fail("read", path, std::strerror(errno));
+  }
+  const std::size_t bytes = fs::file_size(path);
+  if (bytes % 2 != 0) {
+    fail("read", path, "its size, " + std::to_string(bytes) + " bytes, is odd, and a binary16 value takes two");
+  }
+  samples::Values values(bytes / 2);
+  if (bytes > 0 && std::fread(values.data(), 1, bytes, file.get()) != bytes) {
+    fail("read", path, std::ferror(file.get()) != 0 ? std::strerror(errno) : "it ended early");
+  }
+  if (std::string_view(reinterpret_cast<const char*>(values.data()), bytes).substr(0, 6) == "\x93NUMPY") {
+    fail("read", path, "it is a .npy file, with a header; write the array with numpy's tofile instead");
+  }
+  return values;
+}
+
+void write_raw_file(const std::string& path, const samples::Values& values) {
+  refuse_special_file("write", path);
+  const bool replacing = fs::exists(path);
+  if (replacing && access(path.c_str(), W_OK) != 0) {
+    fail("write", path, std::strerror(errno));
+  }
+  const std::string target = fs::weakly_canonical(path);  // Writes through a symbolic link.
+  const std::string draft = fs::path(target).replace_filename(".half16_demo." + std::to_string(getpid()));
+  const File file(std::fopen(draft.c_str(), "wbx"), std::fclose);
+  if (!file) {
+    fail("write", path, std::strerror(errno));
+  }
+  if (replacing) {
+    std::error_code unsupported;  // Some file systems have no permissions to keep.
+    fs::permissions(draft, fs::status(target).permissions(), unsupported);
+  }
+  const bool written = values.empty() || std::fwrite(values.data(), 2, values.size(), file.get()) == values.size();
+  if (!written || std::fflush(file.get()) != 0 || fsync(fileno(file.get())) != 0 ||
+      std::rename(draft.c_str(), target.c_str()) != 0) {
+    const std::string cause = std::strerror(errno);
+    std::remove(draft.c_str());
+    fail("write", path, cause);
+  }
+}
+
+}  // namespace demo
