@@ -38,6 +38,9 @@
 #define HALF16_RELATIONS(X) \
   X(isgreater) X(isgreaterequal) X(isless) X(islessequal) X(islessgreater) X(isunordered) X(total_order)
 
+// Those that take an integer or give a second result. functions.hpp writes each out.
+#define HALF16_IRREGULAR_FUNCTIONS(X) X(compoundn) X(ldexp) X(scalbn) X(frexp) X(modf) X(remquo) X(sincos)
+
 // X(alias, name): a second name for a function of one argument, or of two.
 #define HALF16_UNARY_ALIASES(X) \
   X(pow2, exp2) X(pow10, exp10) X(ln, log) X(abs, fabs) X(rint, roundeven) X(nearbyint, roundeven)

@@ -1,0 +1,143 @@
+// What the compiler and the target offer. Nothing here includes a header: NVRTC has none.
+#pragma once
+
+#if defined(__CUDACC__)
+#define HALF16_CUDA 1
+#define HALF16_HOST_DEVICE __host__ __device__
+#else
+#define HALF16_CUDA 0
+#define HALF16_HOST_DEVICE
+#endif
+
+// Exactly one target is 1, or none where only the portable code applies.
+#if defined(__CUDA_ARCH__)
+#define HALF16_DEVICE 1
+#else
+#define HALF16_DEVICE 0
+#endif
+#if defined(__GNUC__) && defined(__x86_64__) && !HALF16_DEVICE && !defined(HALF16_PORTABLE)
+#define HALF16_X86 1
+#else
+#define HALF16_X86 0
+#endif
+#if defined(__GNUC__) && defined(__AARCH64EL__) && !HALF16_DEVICE && !defined(HALF16_PORTABLE)
+#define HALF16_ARM 1
+#else
+#define HALF16_ARM 0
+#endif
+
+#if HALF16_X86 && defined(__F16C__)
+#define HALF16_F16C 1
+#else
+#define HALF16_F16C 0
+#endif
+
+// The linker keeps one copy of an inline function. Naming each copy after the -m flags it was built with keeps one
+// file's AVX-512 code from standing in for another file's baseline code.
+#if defined(HALF16_PORTABLE)
+#define HALF16_FLAGS_NAME "portable"
+#elif defined(__AVX512FP16__) || defined(__AVX512VBMI2__)
+#define HALF16_FLAGS_NAME "avx512vbmi2"
+#elif defined(__AVX512F__)
+#define HALF16_FLAGS_NAME "avx512"
+#elif defined(__AVX2__)
+#define HALF16_FLAGS_NAME "avx2"
+#elif defined(__AVX__)
+#define HALF16_FLAGS_NAME "avx"
+#elif defined(__SSE4_1__)
+#define HALF16_FLAGS_NAME "sse4"
+#elif defined(__ARM_FEATURE_SVE)
+#define HALF16_FLAGS_NAME "sve"
+#else
+#define HALF16_FLAGS_NAME "base"
+#endif
+#if defined(__FMA__) || defined(__F16C__) || defined(__BMI2__) || defined(__LZCNT__)
+#define HALF16_FLAGS_TAG HALF16_FLAGS_NAME "x"
+#else
+#define HALF16_FLAGS_TAG HALF16_FLAGS_NAME
+#endif
+
+#if defined(__GNUC__)
+#define HALF16_PER_FLAGS __attribute__((abi_tag(HALF16_FLAGS_TAG)))
+#define HALF16_ALWAYS __attribute__((always_inline))
+#define HALF16_NOINLINE __attribute__((noinline))
+#define HALF16_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#elif defined(__CUDACC_RTC__)
+#define HALF16_PER_FLAGS
+#define HALF16_ALWAYS __attribute__((always_inline))
+#define HALF16_NOINLINE __noinline__
+#define HALF16_UNLIKELY(condition) (condition)
+#else
+#define HALF16_PER_FLAGS
+#define HALF16_ALWAYS
+#define HALF16_NOINLINE __declspec(noinline)
+#define HALF16_UNLIKELY(condition) (condition)
+#endif
+
+// Every function carries one of these four.
+#define HALF16_FUNCTION HALF16_PER_FLAGS HALF16_HOST_DEVICE inline
+#define HALF16_HOST_FUNCTION HALF16_PER_FLAGS inline
+// Code over lanes has no target of its own, and takes that of the loop it is inlined into, even at -O0.
+#define HALF16_INLINE HALF16_ALWAYS HALF16_HOST_DEVICE inline
+#define HALF16_HOST_INLINE HALF16_ALWAYS inline
+
+// Device code may only use objects that live on the device.
+#if HALF16_DEVICE
+#define HALF16_OBJECT [[maybe_unused]] static constexpr __device__
+#else
+#define HALF16_OBJECT inline constexpr
+#endif
+
+namespace h16::detail {
+
+using uint8 = unsigned char;
+using uint16 = unsigned short;
+using uint32 = unsigned;
+using uint64 = unsigned long long;
+using int64 = long long;
+using size_t = decltype(sizeof(0));
+
+HALF16_INLINE constexpr bool at_compile_time() { return __builtin_is_constant_evaluated(); }
+
+template <class To, class From>
+HALF16_INLINE constexpr To bit_cast(const From& from) {
+  return __builtin_bit_cast(To, from);
+}
+
+// Whether the compiler knows x, so that portable code on it costs nothing where an instruction would not fold.
+template <class T>
+HALF16_INLINE constexpr bool is_known([[maybe_unused]] T x) {
+#if HALF16_X86 || HALF16_ARM
+  return at_compile_time() || __builtin_constant_p(x);
+#else
+  return at_compile_time();
+#endif
+}
+
+template <class T>
+HALF16_INLINE void forget([[maybe_unused]] T& x) {
+#if defined(__GNUC__) && !HALF16_DEVICE
+  __asm__("" : "+r"(x));
+#endif
+}
+
+// Hides where an integer came from, so that -ffast-math cannot reason about the float whose bits it holds.
+template <class T>
+HALF16_INLINE constexpr T opaque(T x) {
+  if (!at_compile_time()) forget(x);
+  return x;
+}
+
+// The position of the highest set bit of x, which is not 0.
+HALF16_FUNCTION constexpr int top_bit(uint64 x) {
+#if HALF16_DEVICE
+  if (!at_compile_time()) return 63 - __clzll(static_cast<int64>(x));
+#elif defined(__GNUC__)
+  if (!at_compile_time()) return 63 - __builtin_clzll(x);
+#endif
+  int position = 0;
+  while (x >>= 1) ++position;
+  return position;
+}
+
+}  // namespace h16::detail

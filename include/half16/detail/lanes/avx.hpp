@@ -1,0 +1,59 @@
+// AVX2 and AVX-512. Each function names its own target, so users pass no -m flag.
+#pragma once
+
+#include "x86.hpp"
+
+#define HALF16_AVX2_TARGET __attribute__((target("avx2,fma,f16c")))
+#define HALF16_AVX512_TARGET __attribute__((target("avx2,fma,f16c,avx512f,avx512bw,avx512dq,avx512vl")))
+#define HALF16_AVX2 HALF16_AVX2_TARGET HALF16_FUNCTION
+#define HALF16_AVX512 HALF16_AVX512_TARGET HALF16_FUNCTION
+
+#define HALF16_AVX_MEMBERS(head, reg, flag)                                                          \
+  using scalar = float;                                                                              \
+  head void load(word& r, const half16* from) {                                                      \
+    halves h{};                                                                                      \
+    __builtin_memcpy(&h, from, sizeof h);                                                            \
+    __asm__("vcvtph2ps" HALF16_OPERANDS_2 : "=" reg(r) : reg HALF16_OR_MEMORY(h));                   \
+  }                                                                                                  \
+  head void store(half16* to, const word& a) {                                                       \
+    halves h{};                                                                                      \
+    __asm__("vcvtps2ph {$0, %1, %0|%0, %1, 0}" : "=" reg(h) : reg(a));                               \
+    __builtin_memcpy(static_cast<void*>(to), &h, sizeof h);                                          \
+  }                                                                                                  \
+  head void load(word& r, const float* from) { __builtin_memcpy(&r, from, sizeof r); }               \
+  head void store(float* to, const word& a) { __builtin_memcpy(to, &a, sizeof a); }                  \
+  head void sqrt(word& r, const word& a) { __asm__("vsqrtps" HALF16_OPERANDS_2 : "=" reg(r) : reg(a)); } \
+  HALF16_X86_ARITHMETIC(head, "ps", reg, reg HALF16_OR_MEMORY, flag)                                 \
+  HALF16_X86_FUSED(head, "ps", reg, reg HALF16_OR_MEMORY)
+
+namespace h16::detail {
+
+struct avx2 {
+  using word = uint32 __attribute__((vector_size(32)));
+  using halves = uint16 __attribute__((vector_size(16)));
+  using mask = word;
+  static constexpr int width = 8;
+
+  HALF16_AVX_MEMBERS(HALF16_AVX2 static, "x", "x")
+
+  HALF16_AVX2 static void select(word& r, const mask& m, const word& a, const word& b) {
+    __asm__("vblendvps" HALF16_OPERANDS_4 : "=x"(r) : "x"(b), "x" HALF16_OR_MEMORY(a), "x"(m));
+  }
+};
+
+struct avx512 {
+  using word = uint32 __attribute__((vector_size(64)));
+  using halves = uint16 __attribute__((vector_size(32)));
+  using mask = uint16;
+  static constexpr int width = 16;
+
+  HALF16_AVX_MEMBERS(HALF16_AVX512 static, "v", "k")
+
+  HALF16_AVX512 static void select(word& r, const mask& m, const word& a, const word& b) {
+    __asm__("vblendmps {%2, %1, %0%{%3%}|%0%{%3%}, %1, %2}" : "=v"(r) : "v"(b), "v" HALF16_OR_MEMORY(a), "Yk"(m));
+  }
+};
+
+}  // namespace h16::detail
+
+#undef HALF16_AVX_MEMBERS

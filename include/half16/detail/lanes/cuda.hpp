@@ -1,0 +1,79 @@
+// One lane of a GPU thread. The _rn intrinsics are never fused or approximated, whatever the flags. --use_fast_math
+// makes them flush subnormal floats, which no kernel's result depends on.
+#pragma once
+
+#include "floats.hpp"
+
+namespace h16::detail {
+
+template <class T>
+struct cuda_lane {
+  using scalar = T;
+  using word = typename format_of<T>::bits;
+  using mask = bool;
+  static constexpr int width = 1;
+
+  __device__ static void load(word& r, const half16* from) { r = pattern(instruction_to_float(from->bits())); }
+  __device__ static void store(half16* to, word a) { *to = half16::from_bits(instruction_to_half(value(a))); }
+
+#define HALF16_CUDA_INSTRUCTION(name)                              \
+  __device__ static void name(word& r, word a, word b) {           \
+    if constexpr (is_same<T, float>) {                             \
+      r = pattern(__f##name##_rn(value(a), value(b)));             \
+    } else {                                                       \
+      r = pattern(__d##name##_rn(value(a), value(b)));             \
+    }                                                              \
+  }
+  HALF16_CUDA_INSTRUCTION(add)
+  HALF16_CUDA_INSTRUCTION(sub)
+  HALF16_CUDA_INSTRUCTION(mul)
+  HALF16_CUDA_INSTRUCTION(div)
+#undef HALF16_CUDA_INSTRUCTION
+
+  __device__ static void sqrt(word& r, word a) {
+    if constexpr (is_same<T, float>) {
+      r = pattern(__fsqrt_rn(value(a)));
+    } else {
+      r = pattern(__dsqrt_rn(value(a)));
+    }
+  }
+
+  // In double it rounds twice, as the host does, so that the host's exhaustive check covers this code too.
+  __device__ static void fma(word& a, word b, word c) {
+    if constexpr (is_same<T, float>) {
+      a = pattern(__fmaf_rn(value(a), value(b), value(c)));
+    } else {
+      mul(a, a, b);
+      add(a, a, c);
+    }
+  }
+  __device__ static void fnma(word& a, word b, word c) { fma(a, pattern(-value(b)), c); }
+
+  __device__ static void less(mask& r, word a, word b) { r = value(a) < value(b); }
+  __device__ static void less_equal(mask& r, word a, word b) { r = value(a) <= value(b); }
+  __device__ static void equal(mask& r, word a, word b) { r = value(a) == value(b); }
+  __device__ static void select(word& r, mask m, word a, word b) { r = m ? a : b; }
+
+  __device__ static void at_most(word& r, word a, word b) {
+    if constexpr (has_nan_minimum) {
+      asm("min.NaN.f32 %0, %1, %2;" : "=r"(r) : "r"(a), "r"(b));
+    } else {
+      r = value(b) < value(a) ? b : a;
+    }
+  }
+  __device__ static void at_least(word& r, word a, word b) {
+    if constexpr (has_nan_minimum) {
+      asm("max.NaN.f32 %0, %1, %2;" : "=r"(r) : "r"(a), "r"(b));
+    } else {
+      r = value(a) < value(b) ? b : a;
+    }
+  }
+
+ private:
+  static constexpr bool has_nan_minimum = is_same<T, float> && __CUDA_ARCH__ >= 800;
+
+  __device__ static T value(word a) { return bit_cast<T>(a); }
+  __device__ static word pattern(T a) { return bit_cast<word>(a); }
+};
+
+}  // namespace h16::detail

@@ -1,0 +1,30 @@
+// The IEEE operations. float has more than twice binary16's digits plus two, so rounding a sum, product, quotient or
+// square root to float first never changes the result.
+#pragma once
+
+#include "polynomial.hpp"
+
+namespace h16::detail {
+
+HALF16_KERNEL(add, a, b) { return a + b; }
+HALF16_KERNEL(sub, a, b) { return a - b; }
+HALF16_KERNEL(mul, a, b) { return a * b; }
+HALF16_KERNEL(div, a, b) { return a / b; }
+HALF16_KERNEL(rcp, x) { return 1 / x; }
+HALF16_KERNEL(sqrt, x) { return root(x); }
+HALF16_KERNEL(fdim, a, b) { return F::select(a <= b, 0, a - b); }
+
+// Three roundings, none of which happens to cross a midpoint.
+HALF16_KERNEL(rsqrt, x) { return 1 / root(x); }
+
+// The product is exact. An inexact sum is rounded to odd, so that it cannot pass for a midpoint.
+HALF16_KERNEL(fma, a, b, c) {
+  const F product = a * b;
+  const F sum = product + c;
+  const F c_kept = sum - product;
+  const F lost = (product - (sum - c_kept)) + (c - c_kept);
+  const F overshot = (lost ^ sum).template shifted_right<F::format::width - 1>();
+  return F::select(magnitude(lost) > 0, subtract_bits(sum, overshot) | F::from_bits(1), sum);
+}
+
+}  // namespace h16::detail

@@ -1,0 +1,51 @@
+// Classification and comparison, on bits, where -ffast-math cannot assume a NaN away.
+#pragma once
+
+#include "kernel.hpp"
+
+#if defined(__CUDACC_RTC__)
+// NVRTC has no <cmath>. These are the values of the C library on x86-64 Linux.
+#define HALF16_FROM_CMATH(name, otherwise) (otherwise)
+#else
+#include <cmath>
+#define HALF16_FROM_CMATH(name, otherwise) (name)
+#endif
+
+namespace h16::detail {
+
+HALF16_INLINE constexpr uint16 size_bits(half16 x) { return x.bits() & binary16::magnitude; }
+HALF16_INLINE constexpr uint16 sign_bits(half16 x) { return x.bits() & binary16::sign; }
+HALF16_INLINE constexpr bool is_nan(half16 x) { return size_bits(x) > binary16::infinity; }
+HALF16_INLINE constexpr bool is_finite(half16 x) { return size_bits(x) < binary16::infinity; }
+HALF16_INLINE constexpr bool ordered(half16 a, half16 b) { return !is_nan(a) && !is_nan(b); }
+
+// Integers in the order of the values. rank makes the zeros equal; total_rank puts -0 first.
+HALF16_INLINE constexpr short rank(half16 x) { return short(sign_bits(x) != 0 ? -size_bits(x) : size_bits(x)); }
+HALF16_INLINE constexpr short total_rank(half16 x) { return short(sign_bits(x) != 0 ? ~size_bits(x) : size_bits(x)); }
+
+HALF16_ON_BITS(bool, isnan, x) { return is_nan(x); }
+HALF16_ON_BITS(bool, isinf, x) { return size_bits(x) == binary16::infinity; }
+HALF16_ON_BITS(bool, isfinite, x) { return is_finite(x); }
+HALF16_ON_BITS(bool, isnormal, x) { return is_finite(x) && size_bits(x) >= binary16::least_normal; }
+HALF16_ON_BITS(bool, issubnormal, x) { return size_bits(x) != 0 && size_bits(x) < binary16::least_normal; }
+HALF16_ON_BITS(bool, iszero, x) { return size_bits(x) == 0; }
+HALF16_ON_BITS(bool, issignaling, x) { return is_nan(x) && size_bits(x) < binary16::nan; }
+HALF16_ON_BITS(bool, signbit, x) { return sign_bits(x) != 0; }
+
+HALF16_ON_BITS(int, fpclassify, x) {
+  if (!is_finite(x)) return is_nan(x) ? HALF16_FROM_CMATH(FP_NAN, 0) : HALF16_FROM_CMATH(FP_INFINITE, 1);
+  if (size_bits(x) == 0) return HALF16_FROM_CMATH(FP_ZERO, 2);
+  return size_bits(x) < binary16::least_normal ? HALF16_FROM_CMATH(FP_SUBNORMAL, 3) : HALF16_FROM_CMATH(FP_NORMAL, 4);
+}
+
+HALF16_ON_BITS(bool, equal, a, b) { return ordered(a, b) && rank(a) == rank(b); }
+HALF16_ON_BITS(bool, not_equal, a, b) { return !equal_kernel::evaluate(a, b); }
+HALF16_ON_BITS(bool, isless, a, b) { return ordered(a, b) && rank(a) < rank(b); }
+HALF16_ON_BITS(bool, islessequal, a, b) { return ordered(a, b) && rank(a) <= rank(b); }
+HALF16_ON_BITS(bool, isgreater, a, b) { return isless_kernel::evaluate(b, a); }
+HALF16_ON_BITS(bool, isgreaterequal, a, b) { return islessequal_kernel::evaluate(b, a); }
+HALF16_ON_BITS(bool, islessgreater, a, b) { return ordered(a, b) && rank(a) != rank(b); }
+HALF16_ON_BITS(bool, isunordered, a, b) { return !ordered(a, b); }
+HALF16_ON_BITS(bool, total_order, a, b) { return total_rank(a) <= total_rank(b); }
+
+}  // namespace h16::detail

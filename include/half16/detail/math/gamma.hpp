@@ -1,0 +1,49 @@
+// The gamma function and its logarithm. Both reflect a negative x: gamma(-a) = -pi / (sin(pi a) a gamma(a)).
+#pragma once
+
+#include "log.hpp"
+#include "trigonometric.hpp"
+
+namespace h16::detail {
+
+// a (a - 1) (a - 2) ..., as far as the factors exceed 1.
+template <int Factors, class F>
+HALF16_INLINE constexpr F falling_product(const F& a) {
+  if constexpr (Factors == 1) {
+    return at_least(a, 1);
+  } else {
+    return falling_product<Factors - 1>(a) * at_least(a - (Factors - 1), 1);
+  }
+}
+
+// gamma(1 + a) is the falling product times gamma(1 + frac(a)), whose reciprocal is close to a polynomial.
+// From |x| = 13 on, every result is infinite, 0 or NaN.
+// fit gamma(x): tgamma_p[9]
+HALF16_KERNEL(tgamma, x) {
+  const F limited = clamp(x, -13, 13);
+  const F a = magnitude(limited);
+  const F centred = a - 0.5f;
+  const F reciprocal = polynomial<tgamma_p>(centred - nearest_integer<F>(centred).value());
+  const F product = falling_product<12>(a);
+  const F sine = sinpi_kernel::evaluate(x) * inverse_pi;
+  const auto negative = x < 0;
+  const F y = F::select(negative, reciprocal, product) / F::select(negative, sine * product, limited * reciprocal);
+  return F::select(negative & (sine == 0), F::nan(), y);
+}
+
+// On [1, 4] the zeros at 1 and 2 are factored out. Below, lgamma(a) = lgamma(1 + a) - log(a); above is Stirling's series.
+// fit lgamma(x)[0]: lgamma_p[4] lgamma_q[4] lgamma_stirling[4]
+HALF16_KERNEL(lgamma, x) {
+  const F a = magnitude(x);
+  const F log_a = logarithm<log_p>(ln_2, a);
+  const auto small = a < 1;
+  const F u = F::select(small, a, a - 1);
+  const F middle = u * (u - 1) * (polynomial<lgamma_p>(u) / polynomial<lgamma_q>(u));
+  const F large = fused(a - 0.5f, log_a - 1, polynomial<lgamma_stirling>(1 / a));
+  const F positive = F::select(a < 4, middle - F::select(small, log_a, 0), large) + 0;
+  const F sine = magnitude(sinpi_kernel::evaluate(a));
+  const F reflected = -logarithm<log_p>(ln_2, a * inverse_pi * sine) - positive;
+  return F::select((x < 0) & (a < F::infinity()), reflected, positive);
+}
+
+}  // namespace h16::detail

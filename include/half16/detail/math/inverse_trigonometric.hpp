@@ -1,0 +1,53 @@
+// Each function serves radians and half turns: `right` is a right angle in the unit that P was fitted for.
+#pragma once
+
+#include "polynomial.hpp"
+
+namespace h16::detail {
+
+inline constexpr float half_pi = 0x1.921fb6p+0f;
+
+// Above 1/2, asin(a) = pi/2 - 2 asin(sqrt((1 - a) / 2)). That square is the smaller of the two just there.
+template <class P, class F>
+HALF16_INLINE constexpr F arcsine(float right, const F& x) {
+  const F a = magnitude(x);
+  const F square = at_most(a * a, fused(a, -0.5f, 0.5f));
+  const F y = root(square) * polynomial<P>(square);
+  return F::select(a > 0.5f, fused(y, -2, right), y) | sign_of(x);
+}
+
+// acos(a) / sqrt(1 - a) is smooth on [0, 1], and acos(-a) = pi - acos(a).
+template <class P, class F>
+HALF16_INLINE constexpr F arccosine(float right, const F& x) {
+  const F distance = 1 - magnitude(x);
+  const F y = root(distance) * polynomial<P>(distance);
+  return F::select(x < 0, 2 * right - y, y);
+}
+
+// Above 1, atan(a) = pi/2 - atan(1 / a).
+template <class P, class F>
+HALF16_INLINE constexpr F arctangent(float right, const F& x) {
+  const F a = magnitude(x);
+  const F y = odd_polynomial<P>(at_most(a, 1) / at_least(a, 1));
+  return F::select(a > 1, right - y, y) | sign_of(x);
+}
+
+// fit asin(x): asin_p[5]
+HALF16_KERNEL(asin, x) { return arcsine<asin_p>(half_pi, x); }
+
+// fit asin(x) / pi: asinpi_p[5]
+HALF16_KERNEL(asinpi, x) { return arcsine<asinpi_p>(0.5f, x); }
+
+// fit acos(x): acos_p[7]
+HALF16_KERNEL(acos, x) { return arccosine<acos_p>(half_pi, x); }
+
+// fit acos(x) / pi: acospi_p[7]
+HALF16_KERNEL(acospi, x) { return arccosine<acospi_p>(0.5f, x); }
+
+// fit atan(x): atan_p[8]
+HALF16_KERNEL(atan, x) { return arctangent<atan_p>(half_pi, x); }
+
+// fit atan(x) / pi: atanpi_p[8]
+HALF16_KERNEL(atanpi, x) { return arctangent<atanpi_p>(0.5f, x); }
+
+}  // namespace h16::detail

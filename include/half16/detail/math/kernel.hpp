@@ -1,0 +1,72 @@
+// How a function is declared. A kernel is a struct name_kernel with one of three kinds of body.
+#pragma once
+
+#include "../lanes/floats.hpp"
+
+namespace h16::detail {
+
+// A value and a bound on its relative error. Where the bound leaves the rounding open, the kernel runs again in double.
+template <class F>
+struct estimate {
+  HALF16_INLINE constexpr F inner() const { return value * (1 - error); }
+  HALF16_INLINE constexpr F outer() const { return value * (1 + error); }
+
+  F value;
+  F error;
+};
+
+enum class method { lanes, estimate, bits };
+
+// The generator specializes this for a kernel whose best fit leaves a few inputs wrong: each input, then its result.
+template <class Kernel>
+struct corrections {
+  static constexpr float values[1] = {};
+};
+
+template <class Kernel, size_t Next = 0, class F>
+HALF16_INLINE constexpr F corrected(const F& y, [[maybe_unused]] const F& x) {
+  if constexpr (Next + 1 < sizeof(corrections<Kernel>::values) / sizeof(float)) {
+    constexpr float input = corrections<Kernel>::values[Next];
+    constexpr float result = corrections<Kernel>::values[Next + 1];
+    return corrected<Kernel, Next + 2>(F::select(x == input, result, y), x);
+  } else {
+    return y;
+  }
+}
+
+template <class Kernel, class... F>
+HALF16_INLINE constexpr auto on_lanes(const F&... x) {
+  if constexpr (Kernel::arity == 1) {
+    return corrected<Kernel>(Kernel::evaluate(x...), x...);
+  } else {
+    return Kernel::evaluate(x...);
+  }
+}
+
+}  // namespace h16::detail
+
+#define HALF16_FOURTH(a, b, c, chosen, ...) chosen
+#define HALF16_EXPAND(x) x
+#define HALF16_PARAMETERS_1(T, a) T a
+#define HALF16_PARAMETERS_2(T, a, b) T a, T b
+#define HALF16_PARAMETERS_3(T, a, b, c) T a, T b, T c
+#define HALF16_PARAMETERS(T, ...) \
+  HALF16_EXPAND(HALF16_EXPAND(HALF16_FOURTH(__VA_ARGS__, HALF16_PARAMETERS_3, HALF16_PARAMETERS_2, HALF16_PARAMETERS_1, ))(T, __VA_ARGS__))
+
+#define HALF16_DECLARE_KERNEL(name, how, head, Result, Parameter, ...)                      \
+  struct name##_kernel {                                                                    \
+    static constexpr method kind = method::how;                                             \
+    static constexpr int arity = HALF16_EXPAND(HALF16_FOURTH(__VA_ARGS__, 3, 2, 1, ));      \
+    head static constexpr Result evaluate(HALF16_PARAMETERS(Parameter, __VA_ARGS__));       \
+  };                                                                                        \
+  head constexpr Result name##_kernel::evaluate(HALF16_PARAMETERS(Parameter, __VA_ARGS__))
+
+// A body over lanes F whose result rounds to the right half16 for every input.
+#define HALF16_KERNEL(name, ...) HALF16_DECLARE_KERNEL(name, lanes, template <class F> HALF16_INLINE, F, const F&, __VA_ARGS__)
+
+// A body over lanes F that returns an estimate<F>.
+#define HALF16_ESTIMATE(name, ...) \
+  HALF16_DECLARE_KERNEL(name, estimate, template <class F> HALF16_INLINE, estimate<F>, const F&, __VA_ARGS__)
+
+// A body over half16 that needs no floating-point arithmetic.
+#define HALF16_ON_BITS(Result, name, ...) HALF16_DECLARE_KERNEL(name, bits, HALF16_INLINE, Result, half16, __VA_ARGS__)

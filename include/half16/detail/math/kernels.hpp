@@ -1,0 +1,19 @@
+// Every kernel. A line `// fit f(x): name[n] ...` above one asks tools/fit for n coefficients under each name, which
+// make it round as f does on all 65,536 inputs. They are kept in fitted.hpp.
+#pragma once
+
+#include "activations.hpp"
+#include "arithmetic.hpp"
+#include "cbrt.hpp"
+#include "classify.hpp"
+#include "erf.hpp"
+#include "exact.hpp"
+#include "exp.hpp"
+#include "gamma.hpp"
+#include "hyperbolic.hpp"
+#include "integral.hpp"
+#include "inverse_trigonometric.hpp"
+#include "log.hpp"
+#include "polar.hpp"
+#include "pow.hpp"
+#include "trigonometric.hpp"

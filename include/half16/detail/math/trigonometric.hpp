@@ -1,0 +1,69 @@
+// sin(k pi + r) = (-1)^k sin(r) for |r| <= pi/2, and cos is sin a quarter turn on.
+// tan(k pi/2 + r) is tan(r) for an even k and -1/tan(r) for an odd one, for |r| <= pi/4.
+#pragma once
+
+#include "polynomial.hpp"
+
+namespace h16::detail {
+
+inline constexpr float inverse_pi = 0x1.45f306p-2f;
+
+// x - turns * fraction * pi. Two floats hold enough of pi for 65504. Both are positive, which keeps a -0.
+template <class F>
+HALF16_INLINE constexpr F minus_multiple_of_pi(const F& x, const F& turns, float fraction = 1) {
+  return fused_minus(turns, fraction * 0x1.4442d2p-23f, fused_minus(turns, fraction * 0x1.921fb4p+1f, x));
+}
+
+template <class P, class Q, class F>
+HALF16_INLINE constexpr F tangent(const nearest_integer<F>& k, const F& r) {
+  const F square = r * r;
+  const F sine = r * polynomial<P>(square);
+  const F cosine = polynomial<Q>(square);
+  const auto odd = has_sign(k.odd_sign());
+  return F::select(odd, -cosine, sine) / F::select(odd, sine, cosine);
+}
+
+// fit sin(x): sin_p[5]
+HALF16_KERNEL(sin, x) {
+  const nearest_integer<F> k(x, inverse_pi);
+  return odd_polynomial<sin_p>(minus_multiple_of_pi(x, k.value())) ^ k.odd_sign();
+}
+
+// fit cos(x): cos_p[5]
+HALF16_KERNEL(cos, x) {
+  const nearest_integer<F> k(fused(magnitude(x), inverse_pi, 0.5f));
+  return odd_polynomial<cos_p>(minus_multiple_of_pi(magnitude(x), k.value() - 0.5f)) ^ k.odd_sign();
+}
+
+// fit tan(x): tan_p[2] tan_q[3]
+HALF16_KERNEL(tan, x) {
+  const nearest_integer<F> k(x, 2 * inverse_pi);
+  return tangent<tan_p, tan_q>(k, minus_multiple_of_pi(x, k.value(), 0.5f));
+}
+
+// Adding 0 turns -0 into +0: a zero of sinpi has the sign of x, and one of cospi is positive.
+// fit sinpi(x): sinpi_p[5]
+HALF16_KERNEL(sinpi, x) {
+  const F a = magnitude(x);
+  const nearest_integer<F> k(a);
+  return ((odd_polynomial<sinpi_p>(a - k.value()) ^ k.odd_sign()) + 0) ^ sign_of(x);
+}
+
+// fit sinpi(x + 0.5): cospi_p[5]
+HALF16_KERNEL(cospi, x) {
+  const nearest_integer<F> k(x);
+  return (odd_polynomial<cospi_p>(0.5f - magnitude(x - k.value())) ^ k.odd_sign()) + 0;
+}
+
+// fit sinpi(x) / sinpi(x + 0.5): tanpi_p[2] tanpi_q[3]
+HALF16_KERNEL(tanpi, x) {
+  const F a = magnitude(x);
+  const nearest_integer<F> k(a, 2);
+  const F r = fused(k.value(), -0.5f, a);
+  const F y = tangent<tanpi_p, tanpi_q>(k, r);
+  // Zeros and poles are negative in the second half of each turn, which bit 1 of k marks.
+  const F half_turn = sign_of(k.shifted.template shifted_left<F::format::width - 2>());
+  return F::select(r == 0, magnitude(y) | half_turn, y) ^ sign_of(x);
+}
+
+}  // namespace h16::detail

@@ -1,0 +1,65 @@
+// h16::op: every function as an object, for arrays, algorithms and Thrust.
+#pragma once
+
+#include "functions.hpp"
+
+namespace h16 {
+namespace detail {
+
+// Arrays recognize this type, and run its kernel over whole registers.
+template <class Kernel>
+struct function {
+  using kernel = Kernel;
+
+  template <class... A>
+  HALF16_INLINE constexpr auto operator()(A... a) const {
+    static_assert(sizeof...(A) == Kernel::arity, "half16: this op:: object takes a different number of arguments");
+    static_assert(are_operands<A...>,
+                  "half16: op:: objects take half16, half16x2, __half or __half2, and integers beside one of those. "
+                  "Convert a float with half16(x)");
+    return call<Kernel>(a...);
+  }
+};
+
+template <class Op>
+inline constexpr bool is_function = false;
+template <class Kernel>
+inline constexpr bool is_function<function<Kernel>> = true;
+
+#define HALF16_FORWARDER(name)                              \
+  struct name##_function {                                  \
+    template <class... A>                                   \
+    HALF16_INLINE constexpr auto operator()(A... a) const { \
+      return h16::name(a...);                               \
+    }                                                       \
+  };
+HALF16_IRREGULAR_FUNCTIONS(HALF16_FORWARDER)
+#undef HALF16_FORWARDER
+
+}  // namespace detail
+
+namespace op {
+
+#define HALF16_ALIAS_OBJECT(alias, name) HALF16_OBJECT detail::function<detail::name##_kernel> alias{};
+#define HALF16_FUNCTION_OBJECT(name) HALF16_ALIAS_OBJECT(name, name)
+#define HALF16_FORWARDER_OBJECT(name) HALF16_OBJECT detail::name##_function name{};
+
+HALF16_ARITHMETIC(HALF16_FUNCTION_OBJECT)
+HALF16_UNARY_FUNCTIONS(HALF16_FUNCTION_OBJECT)
+HALF16_BINARY_FUNCTIONS(HALF16_FUNCTION_OBJECT)
+HALF16_EXACT_UNARY_FUNCTIONS(HALF16_FUNCTION_OBJECT)
+HALF16_EXACT_BINARY_FUNCTIONS(HALF16_FUNCTION_OBJECT)
+HALF16_QUERIES(HALF16_FUNCTION_OBJECT)
+HALF16_RELATIONS(HALF16_FUNCTION_OBJECT)
+HALF16_FUNCTION_OBJECT(fma)
+HALF16_FUNCTION_OBJECT(neg)
+HALF16_UNARY_ALIASES(HALF16_ALIAS_OBJECT)
+HALF16_BINARY_ALIASES(HALF16_ALIAS_OBJECT)
+HALF16_IRREGULAR_FUNCTIONS(HALF16_FORWARDER_OBJECT)
+
+#undef HALF16_FORWARDER_OBJECT
+#undef HALF16_FUNCTION_OBJECT
+#undef HALF16_ALIAS_OBJECT
+
+}  // namespace op
+}  // namespace h16

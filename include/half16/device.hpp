@@ -1,0 +1,11 @@
+// Arrays on the GPU. Calls take device pointers of any element alignment, queue their work on a stream, do not
+// synchronize, and return the launch's error.
+#pragma once
+
+#include "half16.hpp"
+
+#if !HALF16_CUDA
+#error "half16/device.hpp needs a CUDA compiler: include it from a .cu file"
+#endif
+
+#include "detail/gpu/apply.hpp"

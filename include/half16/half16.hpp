@@ -1,0 +1,8 @@
+// half16, half16x2 and their correctly rounded functions, for the host, the device, NVRTC and constant expressions.
+#pragma once
+
+#include "detail/functions.hpp"
+#include "detail/limits.hpp"
+#include "detail/literal.hpp"
+#include "detail/op.hpp"
+#include "detail/operators.hpp"
