@@ -20,10 +20,12 @@ else()
   message(STATUS "half16: nvcc not found, so the CUDA parts are skipped")
 endif()
 
-# Adds every folder beside the calling CMakeLists.txt that has one of its own.
+# Adds every folder beside the calling CMakeLists.txt that has one of its own. Those named come first.
 function(half16_add_subdirectories)
   file(GLOB folders CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */CMakeLists.txt)
   list(TRANSFORM folders REPLACE "/CMakeLists.txt" "")
+  list(PREPEND folders ${ARGN})
+  list(REMOVE_DUPLICATES folders)
   foreach(folder IN LISTS folders)
     add_subdirectory(${folder})
   endforeach()

@@ -15,4 +15,4 @@ function(half16_skip_test name reason)
 endfunction()
 
 include(GoogleTest)
-half16_add_subdirectories()
+half16_add_subdirectories(reference) # The suites read its targets' properties.
