@@ -1,0 +1,26 @@
+option(HALF16_EXHAUSTIVE "Build the sweeps over 2^32 inputs" OFF)
+if(NOT HALF16_EXHAUSTIVE)
+  return()
+endif()
+
+function(half16_add_sweep name)
+  add_test(NAME exhaustive.${name} COMMAND ${ARGN})
+  set_tests_properties(exhaustive.${name} PROPERTIES LABELS exhaustive TIMEOUT 7200 SKIP_REGULAR_EXPRESSION "skipped: ")
+endfunction()
+
+add_library(half16_sweep STATIC sweep.cpp)
+target_link_libraries(half16_sweep PUBLIC half16_reference half16_expected)
+
+add_executable(half16_exhaustive cpu.cpp)
+target_link_libraries(half16_exhaustive PRIVATE half16_sweep half16_subject)
+foreach(sweep add sub mul div pow atan2 atan2pi hypot compoundn narrow)
+  half16_add_sweep(${sweep} half16_exhaustive ${sweep})
+endforeach()
+
+if(CMAKE_CUDA_COMPILER)
+  add_executable(half16_exhaustive_gpu gpu.cu)
+  target_link_libraries(half16_exhaustive_gpu PRIVATE half16_sweep)
+  half16_add_sweep(gpu half16_exhaustive_gpu)
+else()
+  half16_add_sweep(gpu ${CMAKE_COMMAND} -E echo "skipped: nvcc was not found")
+endif()
