@@ -8,11 +8,12 @@ namespace h16 {
 namespace detail {
 
 template <class... A>
-inline constexpr bool are_other_operands = are_operands<A...> && !(is_same<A, half16> && ...);
+inline constexpr bool are_other_operands =
+    are_operands<A...> && !(is_same<A, half16> && ...) && !(is_same<A, half16x2> && ...);
 
 // Makes a body depend on a template parameter, so that only the kernels in use are ever instantiated.
-template <class Delay>
-using later_half = conditional<true, half16, Delay>;
+template <class T, class Delay>
+using later = conditional<true, T, Delay>;
 
 // Applies f(half16, int64) to a value or a pair. n is one integer, or lanes of them for a pair.
 template <class Function, class T, class N>
@@ -46,16 +47,20 @@ using exponent_of = conditional<is_pair<T>, lanes<int>, int>;
 
 }  // namespace detail
 
-// The first overload outranks std::min and its like, and takes whatever converts to half16. The second takes pairs,
-// CUDA's types and integers in any mix.
-#define HALF16_OVERLOADS(name, kernel, ...)                                           \
-  template <class Delay = void>                                                       \
-  HALF16_INLINE constexpr auto(name)(HALF16_PARAMETERS(half16, __VA_ARGS__)) {        \
-    return detail::call<detail::kernel, detail::later_half<Delay>>(__VA_ARGS__);      \
-  }                                                                                   \
-  template <class... A, detail::only_if<sizeof...(A) == detail::kernel::arity && detail::are_other_operands<A...>> = 0> \
-  HALF16_INLINE constexpr auto(name)(A... a) {                                        \
-    return detail::call<detail::kernel>(a...);                                        \
+// The exact overloads outrank templates such as std::min, and take whatever converts to their type. The last one takes
+// CUDA's types and integers, in any mix.
+#define HALF16_EXACT_OVERLOAD(name, kernel, T, ...)                            \
+  template <class Delay = void>                                                \
+  HALF16_INLINE constexpr auto(name)(HALF16_PARAMETERS(T, __VA_ARGS__)) {      \
+    return detail::call<detail::kernel, detail::later<T, Delay>>(__VA_ARGS__); \
+  }
+#define HALF16_OVERLOADS(name, kernel, ...)                                                                 \
+  HALF16_EXACT_OVERLOAD(name, kernel, half16, __VA_ARGS__)                                                  \
+  HALF16_EXACT_OVERLOAD(name, kernel, half16x2, __VA_ARGS__)                                                \
+  template <class... A,                                                                                     \
+            detail::only_if<sizeof...(A) == detail::kernel::arity && detail::are_other_operands<A...>> = 0> \
+  HALF16_INLINE constexpr auto(name)(A... a) {                                                              \
+    return detail::call<detail::kernel>(a...);                                                              \
   }
 #define HALF16_UNARY_ALIAS(alias, name) HALF16_OVERLOADS(alias, name##_kernel, x)
 #define HALF16_BINARY_ALIAS(alias, name) HALF16_OVERLOADS(alias, name##_kernel, x, y)
@@ -77,6 +82,7 @@ HALF16_OVERLOADS(fma, fma_kernel, x, y, z)
 #undef HALF16_BINARY_ALIAS
 #undef HALF16_UNARY_ALIAS
 #undef HALF16_OVERLOADS
+#undef HALF16_EXACT_OVERLOAD
 
 // (1 + x)^n
 template <class T, class N, detail::only_if<detail::holds_halves<T>> = 0>
@@ -107,7 +113,8 @@ HALF16_INLINE constexpr T modf(T x, T* whole) {
 }
 
 template <class X, class Y, detail::only_if<detail::are_operands<X, Y>> = 0>
-HALF16_INLINE constexpr auto remquo(X x, Y y, detail::exponent_of<detail::conditional<detail::is_pair<X>, X, Y>>* quotient) {
+HALF16_INLINE constexpr auto remquo(X x, Y y,
+                                    detail::exponent_of<detail::conditional<detail::is_pair<X>, X, Y>>* quotient) {
   *quotient = detail::call<detail::remquo_quotient_kernel>(x, y);
   return h16::remainder(x, y);
 }

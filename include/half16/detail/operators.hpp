@@ -1,4 +1,5 @@
-// Operators. An integer operand becomes a half16; with a float or a double, half16 widens and the built-in operator runs.
+// Operators. An integer operand becomes a half16; with a float or a double, half16 widens and the built-in operator
+// runs.
 #pragma once
 
 #include "evaluate.hpp"
@@ -28,24 +29,24 @@ HALF16_INLINE constexpr auto operate(const A& a, const B& b) {
 }  // namespace detail
 
 // The plain overload also takes whatever converts to half16, such as Thrust's references.
-#define HALF16_OPERATOR(Result, symbol, name)                                              \
-  HALF16_INLINE constexpr Result operator symbol(half16 a, half16 b) {                     \
-    return detail::call<detail::name##_kernel>(a, b);                                      \
-  }                                                                                        \
-  template <class A, class B, detail::only_if<detail::are_operator_operands<A, B>> = 0>    \
-  HALF16_INLINE constexpr auto operator symbol(A a, B b) {                                 \
-    return detail::operate<detail::name##_kernel>(a, b);                                   \
+#define HALF16_OPERATOR(Result, symbol, name)                                           \
+  HALF16_INLINE constexpr Result operator symbol(half16 a, half16 b) {                  \
+    return detail::call<detail::name##_kernel>(a, b);                                   \
+  }                                                                                     \
+  template <class A, class B, detail::only_if<detail::are_operator_operands<A, B>> = 0> \
+  HALF16_INLINE constexpr auto operator symbol(A a, B b) {                              \
+    return detail::operate<detail::name##_kernel>(a, b);                                \
   }
 
-#define HALF16_ARITHMETIC_OPERATOR(symbol, name)                                           \
-  HALF16_OPERATOR(half16, symbol, name)                                                    \
-  template <class T>                                                                       \
+#define HALF16_ARITHMETIC_OPERATOR(symbol, name)                                                             \
+  HALF16_OPERATOR(half16, symbol, name)                                                                      \
+  template <class T>                                                                                         \
   HALF16_INLINE constexpr auto operator symbol##=(half16& a, const T& b)->decltype(a = half16(a symbol b)) { \
-    return a = half16(a symbol b);                                                         \
-  }                                                                                        \
-  template <class T>                                                                       \
-  HALF16_INLINE constexpr auto operator symbol##=(half16x2& a, const T& b)->decltype(a = a symbol b) { \
-    return a = a symbol b;                                                                 \
+    return a = half16(a symbol b);                                                                           \
+  }                                                                                                          \
+  template <class T>                                                                                         \
+  HALF16_INLINE constexpr auto operator symbol##=(half16x2& a, const T& b)->decltype(a = a symbol b) {       \
+    return a = a symbol b;                                                                                   \
   }
 
 HALF16_ARITHMETIC_OPERATOR(+, add)

@@ -47,7 +47,8 @@ struct kernel_step {
 
 template <class Op, class... In>
 HALF16_HOST_FUNCTION void apply_to(Op& op, size_t n, half16* out, const In*... in) {
-  static_assert(std::is_invocable_v<Op&, const In&...>, "half16: apply needs a callable that takes one half16 per input");
+  static_assert(std::is_invocable_v<Op&, const In&...>,
+                "half16: apply needs a callable that takes one half16 per input");
   if constexpr (is_function<Op>) {
     static_assert(sizeof...(In) == Op::kernel::arity, "half16: this op:: object takes a different number of arrays");
     map_blocks(active_isa(), kernel_step<typename Op::kernel>{}, n, out, in...);

@@ -8,22 +8,22 @@
 #define HALF16_AVX2 HALF16_AVX2_TARGET HALF16_FUNCTION
 #define HALF16_AVX512 HALF16_AVX512_TARGET HALF16_FUNCTION
 
-#define HALF16_AVX_MEMBERS(head, reg, flag)                                                          \
-  using scalar = float;                                                                              \
-  head void load(word& r, const half16* from) {                                                      \
-    halves h{};                                                                                      \
-    __builtin_memcpy(&h, from, sizeof h);                                                            \
-    __asm__("vcvtph2ps" HALF16_OPERANDS_2 : "=" reg(r) : reg HALF16_OR_MEMORY(h));                   \
-  }                                                                                                  \
-  head void store(half16* to, const word& a) {                                                       \
-    halves h{};                                                                                      \
-    __asm__("vcvtps2ph {$0, %1, %0|%0, %1, 0}" : "=" reg(h) : reg(a));                               \
-    __builtin_memcpy(static_cast<void*>(to), &h, sizeof h);                                          \
-  }                                                                                                  \
-  head void load(word& r, const float* from) { __builtin_memcpy(&r, from, sizeof r); }               \
-  head void store(float* to, const word& a) { __builtin_memcpy(to, &a, sizeof a); }                  \
+#define HALF16_AVX_MEMBERS(head, reg, flag)                                                              \
+  using scalar = float;                                                                                  \
+  head void load(word& r, const half16* from) {                                                          \
+    halves h{};                                                                                          \
+    __builtin_memcpy(&h, from, sizeof h);                                                                \
+    __asm__("vcvtph2ps" HALF16_OPERANDS_2 : "=" reg(r) : reg HALF16_OR_MEMORY(h));                       \
+  }                                                                                                      \
+  head void store(half16* to, const word& a) {                                                           \
+    halves h{};                                                                                          \
+    __asm__("vcvtps2ph {$0, %1, %0|%0, %1, 0}" : "=" reg(h) : reg(a));                                   \
+    __builtin_memcpy(static_cast<void*>(to), &h, sizeof h);                                              \
+  }                                                                                                      \
+  head void load(word& r, const float* from) { __builtin_memcpy(&r, from, sizeof r); }                   \
+  head void store(float* to, const word& a) { __builtin_memcpy(to, &a, sizeof a); }                      \
   head void sqrt(word& r, const word& a) { __asm__("vsqrtps" HALF16_OPERANDS_2 : "=" reg(r) : reg(a)); } \
-  HALF16_X86_ARITHMETIC(head, "ps", reg, reg HALF16_OR_MEMORY, flag)                                 \
+  HALF16_X86_ARITHMETIC(head, "ps", reg, reg HALF16_OR_MEMORY, flag)                                     \
   HALF16_X86_FUSED(head, "ps", reg, reg HALF16_OR_MEMORY)
 
 namespace h16::detail {

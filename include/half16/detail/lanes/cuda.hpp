@@ -16,13 +16,13 @@ struct cuda_lane {
   __device__ static void load(word& r, const half16* from) { r = pattern(instruction_to_float(from->bits())); }
   __device__ static void store(half16* to, word a) { *to = half16::from_bits(instruction_to_half(value(a))); }
 
-#define HALF16_CUDA_INSTRUCTION(name)                              \
-  __device__ static void name(word& r, word a, word b) {           \
-    if constexpr (is_same<T, float>) {                             \
-      r = pattern(__f##name##_rn(value(a), value(b)));             \
-    } else {                                                       \
-      r = pattern(__d##name##_rn(value(a), value(b)));             \
-    }                                                              \
+#define HALF16_CUDA_INSTRUCTION(name)                    \
+  __device__ static void name(word& r, word a, word b) { \
+    if constexpr (is_same<T, float>) {                   \
+      r = pattern(__f##name##_rn(value(a), value(b)));   \
+    } else {                                             \
+      r = pattern(__d##name##_rn(value(a), value(b)));   \
+    }                                                    \
   }
   HALF16_CUDA_INSTRUCTION(add)
   HALF16_CUDA_INSTRUCTION(sub)

@@ -62,11 +62,11 @@ struct floats {
     (Target::store(to + Part * Target::width, part[Part]), ...);
   }
 
-#define HALF16_BY_TARGET(Result, name, primitive)                            \
+#define HALF16_BY_TARGET(Result, name, primitive)                                \
   HALF16_INLINE friend constexpr Result name(const floats& a, const floats& b) { \
-    Result r{};                                                              \
-    (Target::primitive(r.part[Part], a.part[Part], b.part[Part]), ...);      \
-    return r;                                                                \
+    Result r{};                                                                  \
+    (Target::primitive(r.part[Part], a.part[Part], b.part[Part]), ...);          \
+    return r;                                                                    \
   }
   HALF16_BY_TARGET(floats, operator+, add)
   HALF16_BY_TARGET(floats, operator-, sub)

@@ -1,5 +1,6 @@
 // One double lane in standard C++, for constant evaluation and for targets that have no lanes of their own.
-// Infinities and NaN are handled on bits: arithmetic on them is no constant expression, and -ffast-math assumes it away.
+// Infinities and NaN are handled on bits: arithmetic on them is no constant expression, and -ffast-math assumes it
+// away.
 #pragma once
 
 #include "floats.hpp"

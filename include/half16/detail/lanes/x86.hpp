@@ -18,23 +18,25 @@
 // `head` starts each declaration; `suffix` is the mnemonics' ending; `reg`, `last` and `flag` are the constraints for a
 // register, for a last operand and for a mask. min and max return their last operand when either is NaN.
 #define HALF16_X86_INSTRUCTION(head, name, Result, mnemonic, out, first, second) \
-  head void name(Result& r, const word& a, const word& b) { __asm__(mnemonic HALF16_OPERANDS_3 : "=" out(r) : first, second); }
-#define HALF16_X86_ARITHMETIC(head, suffix, reg, last, flag)                                             \
-  HALF16_X86_INSTRUCTION(head, add, word, "vadd" suffix, reg, reg(a), last(b))                           \
-  HALF16_X86_INSTRUCTION(head, sub, word, "vsub" suffix, reg, reg(a), last(b))                           \
-  HALF16_X86_INSTRUCTION(head, mul, word, "vmul" suffix, reg, reg(a), last(b))                           \
-  HALF16_X86_INSTRUCTION(head, div, word, "vdiv" suffix, reg, reg(a), last(b))                           \
-  HALF16_X86_INSTRUCTION(head, at_most, word, "vmin" suffix, reg, reg(b), reg(a))                        \
-  HALF16_X86_INSTRUCTION(head, at_least, word, "vmax" suffix, reg, reg(b), reg(a))                       \
-  HALF16_X86_INSTRUCTION(head, less, mask, "vcmplt" suffix, flag, reg(a), last(b))                       \
-  HALF16_X86_INSTRUCTION(head, less_equal, mask, "vcmple" suffix, flag, reg(a), last(b))                 \
+  head void name(Result& r, const word& a, const word& b) {                      \
+    __asm__(mnemonic HALF16_OPERANDS_3 : "=" out(r) : first, second);            \
+  }
+#define HALF16_X86_ARITHMETIC(head, suffix, reg, last, flag)                             \
+  HALF16_X86_INSTRUCTION(head, add, word, "vadd" suffix, reg, reg(a), last(b))           \
+  HALF16_X86_INSTRUCTION(head, sub, word, "vsub" suffix, reg, reg(a), last(b))           \
+  HALF16_X86_INSTRUCTION(head, mul, word, "vmul" suffix, reg, reg(a), last(b))           \
+  HALF16_X86_INSTRUCTION(head, div, word, "vdiv" suffix, reg, reg(a), last(b))           \
+  HALF16_X86_INSTRUCTION(head, at_most, word, "vmin" suffix, reg, reg(b), reg(a))        \
+  HALF16_X86_INSTRUCTION(head, at_least, word, "vmax" suffix, reg, reg(b), reg(a))       \
+  HALF16_X86_INSTRUCTION(head, less, mask, "vcmplt" suffix, flag, reg(a), last(b))       \
+  HALF16_X86_INSTRUCTION(head, less_equal, mask, "vcmple" suffix, flag, reg(a), last(b)) \
   HALF16_X86_INSTRUCTION(head, equal, mask, "vcmpeq" suffix, flag, reg(a), last(b))
-#define HALF16_X86_FUSED(head, suffix, reg, last)                                                        \
-  head void fma(word& a, const word& b, const word& c) {                                                 \
-    __asm__("vfmadd213" suffix HALF16_OPERANDS_3 : "+" reg(a) : reg(b), last(c));                        \
-  }                                                                                                      \
-  head void fnma(word& a, const word& b, const word& c) {                                                \
-    __asm__("vfnmadd213" suffix HALF16_OPERANDS_3 : "+" reg(a) : reg(b), last(c));                       \
+#define HALF16_X86_FUSED(head, suffix, reg, last)                                  \
+  head void fma(word& a, const word& b, const word& c) {                           \
+    __asm__("vfmadd213" suffix HALF16_OPERANDS_3 : "+" reg(a) : reg(b), last(c));  \
+  }                                                                                \
+  head void fnma(word& a, const word& b, const word& c) {                          \
+    __asm__("vfnmadd213" suffix HALF16_OPERANDS_3 : "+" reg(a) : reg(b), last(c)); \
   }
 
 namespace h16::detail {
@@ -53,10 +55,12 @@ struct x86_double {
 
 #if defined(__AVX__)
   HALF16_X86_ARITHMETIC(HALF16_INLINE static, "sd", "x", "x", "x")
-  HALF16_INLINE static void sqrt(word& r, const word& a) { __asm__("vsqrtsd" HALF16_OPERANDS_3 : "=x"(r) : "x"(a), "x"(a)); }
+  HALF16_INLINE static void sqrt(word& r, const word& a) {
+    __asm__("vsqrtsd" HALF16_OPERANDS_3 : "=x"(r) : "x"(a), "x"(a));
+  }
 #else
-#define HALF16_SSE2(name, mnemonic, first, second)                           \
-  HALF16_INLINE static void name(word& r, const word& a, const word& b) {    \
+#define HALF16_SSE2(name, mnemonic, first, second)                            \
+  HALF16_INLINE static void name(word& r, const word& a, const word& b) {     \
     __asm__(mnemonic " {%2, %0|%0, %2}" : "=x"(r) : "0"(first), "x"(second)); \
   }
   HALF16_SSE2(add, "addsd", a, b)
@@ -101,7 +105,9 @@ struct x86_float {
 
   HALF16_X86_ARITHMETIC(HALF16_INLINE static, "ss", "x", "x", "x")
   HALF16_X86_FUSED(HALF16_INLINE static, "ss", "x", "x")
-  HALF16_INLINE static void sqrt(word& r, const word& a) { __asm__("vsqrtss" HALF16_OPERANDS_3 : "=x"(r) : "x"(a), "x"(a)); }
+  HALF16_INLINE static void sqrt(word& r, const word& a) {
+    __asm__("vsqrtss" HALF16_OPERANDS_3 : "=x"(r) : "x"(a), "x"(a));
+  }
   HALF16_INLINE static void select(word& r, const mask& m, const word& a, const word& b) {
     __asm__("vblendvps" HALF16_OPERANDS_4 : "=x"(r) : "x"(b), "x"(a), "x"(m));
   }

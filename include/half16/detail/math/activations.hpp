@@ -31,7 +31,7 @@ HALF16_KERNEL(silu, x) {
   return gated(x, a, logistic_tail<silu_p>(a, F(log2_e)));
 }
 
-// fit x * erfc(-x / sqrt(2)) / 2: gelu_p[11]
+// fit x * erfc(-x / sqrt(2)) / 2: gelu_p[9]
 HALF16_KERNEL(gelu, x) {
   const F a = at_most(magnitude(x), 5.875f);
   return gated(x, a, gaussian_tail<gelu_p>(a));

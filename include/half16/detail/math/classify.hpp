@@ -11,6 +11,15 @@
 #define HALF16_FROM_CMATH(name, otherwise) (name)
 #endif
 
+// glibc leaves this one a macro in C++, which would break h16::issubnormal. A function serves its other callers.
+#if defined(issubnormal)
+#undef issubnormal
+template <class T, h16::detail::only_if<h16::detail::is_floating<T>> = 0>
+inline bool issubnormal(T x) {
+  return std::fpclassify(x) == FP_SUBNORMAL;
+}
+#endif
+
 namespace h16::detail {
 
 HALF16_INLINE constexpr uint16 size_bits(half16 x) { return x.bits() & binary16::magnitude; }

@@ -60,7 +60,7 @@ struct log2_p {
 };
 struct log10_p {
   static constexpr float values[] = {
-      0x1.bcb79ep-1f, 0x1.28aecp-2f, 0x1.51b048p-3f, 0x1.f7157ap-4f};
+      0x1.bcb77cp-1f, 0x1.28dfbcp-2f, 0x1.4c7e92p-3f};
 };
 template <>
 struct corrections<struct log10_kernel> {
@@ -69,7 +69,7 @@ struct corrections<struct log10_kernel> {
 };
 struct log1p_p {
   static constexpr float values[] = {
-      0x1p+1f, 0x1.555ba8p-1f, 0x1.9728a4p-2f, 0x1.36016ap-2f};
+      0x1p+1f, 0x1.554bd2p-1f, 0x1.a3a9dep-2f};
 };
 template <>
 struct corrections<struct log1p_kernel> {
@@ -87,13 +87,12 @@ struct corrections<struct log2p1_kernel> {
 };
 struct log10p1_p {
   static constexpr float values[] = {
-      0x1.bcb7bp-1f, 0x1.2887a6p-2f, 0x1.5e33dp-3f, 0x1.fd77dap-4f};
+      0x1.bcb7bp-1f, 0x1.28852ep-2f, 0x1.649672p-3f};
 };
 template <>
 struct corrections<struct log10p1_kernel> {
   static constexpr float values[] = {
-      0x1.22p-6f, 0x1.f38p-8f, 0x1.09p+1f, 0x1.f2cp-2f, 0x1.f44p+6f, 0x1.0ccp+1f,
-      -0x1.49p-9f, -0x1.1e4p-10f};
+      0x1.22p-6f, 0x1.f38p-8f, 0x1.f44p+6f, 0x1.0ccp+1f, -0x1.49p-9f, -0x1.1e4p-10f};
 };
 struct erf_p {
   static constexpr float values[] = {
@@ -138,13 +137,13 @@ struct corrections<struct silu_kernel> {
 };
 struct gelu_p {
   static constexpr float values[] = {
-      -0x1.fffffep-1f, -0x1.26aedp+0f, -0x1.d63c7cp-2f, -0x1.adb5p-5f, 0x1.c871e6p-8f, -0x1.bb42f8p-17f,
-      -0x1.20063ap-12f, 0x1.3d2d8p-14f, -0x1.6faf5p-17f, 0x1.d47696p-21f, -0x1.01cb88p-25f};
+      -0x1p+0f, -0x1.26af36p+0f, -0x1.d62448p-2f, -0x1.b07142p-5f, 0x1.ead6b2p-8f, -0x1.da8008p-12f,
+      -0x1.0478f8p-14f, 0x1.ef33fcp-17f, -0x1.e34174p-21f};
 };
 template <>
 struct corrections<struct gelu_kernel> {
   static constexpr float values[] = {
-      0x1p-24f, 0x1p-24f, 0x1.95cp-2f, 0x1.098p-2f, -0x1.ec4p-1f, -0x1.4bp-3f};
+      0x1p-24f, 0x1p-24f, 0x1.95cp-2f, 0x1.098p-2f, -0x1.eb4p-3f, -0x1.8ep-4f};
 };
 struct gelu_tanh_p {
   static constexpr float values[] = {
@@ -203,37 +202,43 @@ struct cospi_p {
 };
 struct tanpi_p {
   static constexpr float values[] = {
-      0x1.8117dcp+0f, -0x1.7f7b7ap+4f};
+      0x1.6a2b18p+0f, -0x1.593132p+0f};
 };
 struct tanpi_q {
   static constexpr float values[] = {
-      0x1.e29fd4p-2f, -0x1.9459c6p+2f, -0x1.0fae0ep+5f};
+      0x1.cd2086p-2f, -0x1.e925d4p+0f, 0x1.c0f678p-2f};
 };
 struct tgamma_p {
   static constexpr float values[] = {
-      0x1.1ffffap+0f, -0x1.74be3ep-5f, -0x1.600038p-2f, 0x1.482224p-2f, -0x1.89efb2p+1f, -0x1.6e10fap+0f,
-      0x1.48bd4ep+4f, 0x1.bc500ap+1f, -0x1.620d92p+5f};
+      0x1.20dd8cp+0f, -0x1.514ccp-5f, -0x1.0db0eep-1f, 0x1.667f6p-3f, 0x1.aa8966p-5f, -0x1.54184p-5f,
+      0x1.b1ce0cp-10f, 0x1.c613f6p-12f, 0x1.993cf8p-8f};
+};
+template <>
+struct corrections<struct tgamma_kernel> {
+  static constexpr float values[] = {
+      0x1.53p-14f, 0x1.82cp+13f, 0x1.308p-9f, 0x1.adcp+8f, 0x1.638p+0f, 0x1.c6cp-1f};
 };
 struct lgamma_p {
   static constexpr float values[] = {
-      0x1.1c5bb4p-2f, 0x1.fc5b3ep-2f, 0x1.465cf4p-3f, 0x1.74beep-9f};
+      0x1.29bafep-2f, 0x1.4a5fe8p-2f, 0x1.25832ap-4f, 0x1.ea1742p-11f};
 };
 struct lgamma_q {
   static constexpr float values[] = {
-      0x1.eca29p-2f, 0x1.108b44p+0f, 0x1.321444p-1f, 0x1.23877ep-4f};
+      0x1.01e71ep-1f, 0x1.8bc6p-1f, 0x1.444ee4p-2f, 0x1.dce2bcp-6f};
 };
 struct lgamma_stirling {
   static constexpr float values[] = {
-      0x1.acfeeap-2f, 0x1.55936ap-4f, -0x1.efee96p-11f, 0x1.38c94ap-13f};
+      0x1.ad0032p-2f, 0x1.55a21ep-4f, -0x1.5bb46cp-10f, 0x1.19155cp-10f};
+};
+struct lgamma_log {
+  static constexpr float values[] = {
+      0x1.ffffb2p+0f, 0x1.560b72p-1f, 0x1.502728p-2f, 0x1.3223cap+0f};
 };
 template <>
 struct corrections<struct lgamma_kernel> {
   static constexpr float values[] = {
-      0x1.198p-12f, 0x1.074p+3f, 0x1.d28p-1f, 0x1.dbcp-5f, 0x1.de4p+0f, -0x1.998p-5f,
-      0x1.1e4p+1f, 0x1.dfcp-4f, 0x1.234p+1f, 0x1.1ep-3f, 0x1.72cp+11f, 0x1.444p+14f,
-      0x1.9cp+11f, 0x1.6dcp+14f, -0x1.47cp-14f, 0x1.2ecp+3f, -0x1.598p-2f, 0x1.65p+0f,
-      -0x1.89cp+0f, 0x1.ae4p-1f, -0x1.394p+1f, 0x1.f4p-7f, -0x1.3a8p+1f, -0x1.4cp-17f,
-      -0x1.df8p+1f, -0x1.53p+0f};
+      0x1.1e4p+1f, 0x1.dfcp-4f, 0x1.6e8p+3f, 0x1.02cp+4f, 0x1.9cp+11f, 0x1.6dcp+14f,
+      -0x1.47cp-14f, 0x1.2ecp+3f, -0x1.89cp+0f, 0x1.ae4p-1f, -0x1.8d4p+1f, 0x1.734p-2f};
 };
 struct sinh_even {
   static constexpr float values[] = {
@@ -253,16 +258,11 @@ struct cosh_odd {
 };
 struct tanh_p {
   static constexpr float values[] = {
-      0x1.03176ep+0f, 0x1.e7a4dep-4f, 0x1.c6618cp-10f};
+      0x1.8b3d92p+0f, 0x1.9572e4p-3f, 0x1.1a984ap-8f, 0x1.70a008p-17f};
 };
 struct tanh_q {
   static constexpr float values[] = {
-      0x1.031772p+0f, 0x1.d35bf2p-2f, 0x1.363c34p-6f, 0x1.28a2eap-14f};
-};
-template <>
-struct corrections<struct tanh_kernel> {
-  static constexpr float values[] = {
-      0x1.ac8p-2f, 0x1.95p-2f, -0x1.ac8p-2f, -0x1.95p-2f};
+      0x1.8b3d94p+0f, 0x1.6cdaf8p-1f, 0x1.26dd72p-5f, 0x1.4c0aeap-12f};
 };
 struct asinh_p {
   static constexpr float values[] = {
@@ -307,8 +307,8 @@ struct acospi_p {
 };
 struct atan_p {
   static constexpr float values[] = {
-      0x1p+0f, -0x1.55546ep-2f, 0x1.99635p-3f, -0x1.21b4f4p-3f, 0x1.a3e872p-4f, -0x1.044e8ep-4f,
-      0x1.aef488p-6f, -0x1.464deap-8f};
+      0x1.000002p+0f, -0x1.555588p-2f, 0x1.99999ep-3f, -0x1.243b08p-3f, 0x1.c08c4p-4f, -0x1.56329ap-4f,
+      0x1.c8afp-5f, -0x1.ae9288p-6f, 0x1.887a2ep-8f};
 };
 template <>
 struct corrections<struct atan_kernel> {

@@ -51,18 +51,20 @@ HALF16_INLINE constexpr auto on_lanes(const F&... x) {
 #define HALF16_PARAMETERS_2(T, a, b) T a, T b
 #define HALF16_PARAMETERS_3(T, a, b, c) T a, T b, T c
 #define HALF16_PARAMETERS(T, ...) \
-  HALF16_EXPAND(HALF16_EXPAND(HALF16_FOURTH(__VA_ARGS__, HALF16_PARAMETERS_3, HALF16_PARAMETERS_2, HALF16_PARAMETERS_1, ))(T, __VA_ARGS__))
+  HALF16_EXPAND(HALF16_EXPAND(    \
+      HALF16_FOURTH(__VA_ARGS__, HALF16_PARAMETERS_3, HALF16_PARAMETERS_2, HALF16_PARAMETERS_1, ))(T, __VA_ARGS__))
 
-#define HALF16_DECLARE_KERNEL(name, how, head, Result, Parameter, ...)                      \
-  struct name##_kernel {                                                                    \
-    static constexpr method kind = method::how;                                             \
-    static constexpr int arity = HALF16_EXPAND(HALF16_FOURTH(__VA_ARGS__, 3, 2, 1, ));      \
-    head static constexpr Result evaluate(HALF16_PARAMETERS(Parameter, __VA_ARGS__));       \
-  };                                                                                        \
+#define HALF16_DECLARE_KERNEL(name, how, head, Result, Parameter, ...)                 \
+  struct name##_kernel {                                                               \
+    static constexpr method kind = method::how;                                        \
+    static constexpr int arity = HALF16_EXPAND(HALF16_FOURTH(__VA_ARGS__, 3, 2, 1, )); \
+    head static constexpr Result evaluate(HALF16_PARAMETERS(Parameter, __VA_ARGS__));  \
+  };                                                                                   \
   head constexpr Result name##_kernel::evaluate(HALF16_PARAMETERS(Parameter, __VA_ARGS__))
 
 // A body over lanes F whose result rounds to the right half16 for every input.
-#define HALF16_KERNEL(name, ...) HALF16_DECLARE_KERNEL(name, lanes, template <class F> HALF16_INLINE, F, const F&, __VA_ARGS__)
+#define HALF16_KERNEL(name, ...) \
+  HALF16_DECLARE_KERNEL(name, lanes, template <class F> HALF16_INLINE, F, const F&, __VA_ARGS__)
 
 // A body over lanes F that returns an estimate<F>.
 #define HALF16_ESTIMATE(name, ...) \

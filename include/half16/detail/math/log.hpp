@@ -60,16 +60,16 @@ HALF16_KERNEL(log, x) { return logarithm<log_p>(ln_2, x); }
 // fit log2(x): log2_p[3]
 HALF16_KERNEL(log2, x) { return logarithm<log2_p>(1, x); }
 
-// fit log10(x): log10_p[4]
+// fit log10(x): log10_p[3]
 HALF16_KERNEL(log10, x) { return logarithm<log10_p>(log10_2, x); }
 
-// fit log1p(x): log1p_p[4]
+// fit log1p(x): log1p_p[3]
 HALF16_KERNEL(log1p, x) { return logarithm_of_one_plus<log1p_p>(ln_2, x) | sign_of(x); }
 
 // fit log2(1 + x): log2p1_p[3]
 HALF16_KERNEL(log2p1, x) { return logarithm_of_one_plus<log2p1_p>(1, x) | sign_of(x); }
 
-// fit log10(1 + x): log10p1_p[4]
+// fit log10(1 + x): log10p1_p[3]
 HALF16_KERNEL(log10p1, x) { return logarithm_of_one_plus<log10p1_p>(log10_2, x) | sign_of(x); }
 
 }  // namespace h16::detail

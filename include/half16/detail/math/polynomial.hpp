@@ -45,7 +45,7 @@ HALF16_INLINE constexpr typename F::mask has_sign(const F& x) {
 // the low bits.
 template <class F, int Offset = 0>
 struct nearest_integer {
-  static constexpr auto shift = typename F::scalar(3 * (F::format::least_normal / 2) + Offset);
+  static constexpr auto shift = typename F::scalar(3 * (F::format::least_normal >> 1) + Offset);
 
   HALF16_INLINE constexpr explicit nearest_integer(const F& x) : shifted(x + shift) {}
   HALF16_INLINE constexpr nearest_integer(const F& x, const F& factor) : shifted(fused(x, factor, shift)) {}

@@ -18,18 +18,18 @@ __device__ inline half16x2 from_cuda(__half2 x) { return as_pair(x); }
 __device__ inline bool from_cuda(bool x) { return x; }
 __device__ inline lanes<bool> from_cuda(unsigned mask) { return {(mask & 0xffff) != 0, mask >> 16 != 0}; }
 
-#define HALF16_INTRINSIC(name, single, packed)       \
-  template <>                                        \
-  struct intrinsic<name##_kernel> {                  \
-    static constexpr bool exists = true;             \
-    template <class... A>                            \
-    __device__ static auto one(A... a) {             \
-      return from_cuda(::single(as_cuda(a)...));     \
-    }                                                \
-    template <class... A>                            \
-    __device__ static auto two(A... a) {             \
-      return from_cuda(::packed(as_cuda(a)...));     \
-    }                                                \
+#define HALF16_INTRINSIC(name, single, packed)   \
+  template <>                                    \
+  struct intrinsic<name##_kernel> {              \
+    static constexpr bool exists = true;         \
+    template <class... A>                        \
+    __device__ static auto one(A... a) {         \
+      return from_cuda(::single(as_cuda(a)...)); \
+    }                                            \
+    template <class... A>                        \
+    __device__ static auto two(A... a) {         \
+      return from_cuda(::packed(as_cuda(a)...)); \
+    }                                            \
   };
 
 // Without _rn, the compiler may fuse a product with a sum.
