@@ -9,7 +9,6 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-
 from spec import FITTED, INCLUDE, Constants, Fit
 from targets import Bits, Reals
 

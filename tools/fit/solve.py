@@ -8,10 +8,9 @@ Nothing here calls BLAS or libm, whose last bits depend on the CPU, so every mac
 
 import numpy as np
 from numpy.typing import NDArray
+from probe import Kernel
 from scipy import sparse
 from scipy.optimize import linprog
-
-from probe import Kernel
 from targets import Bits, Reals, Targets
 
 ULP = 2.0**-24  # errors are counted in this fraction of the result, which is about a float's rounding error

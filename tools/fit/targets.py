@@ -1,7 +1,6 @@
 """For each of the 65,536 inputs: the right result, and the interval of reals that round to it."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import gmpy2
 import numpy as np
@@ -13,12 +12,12 @@ Bits = NDArray[np.uint16]
 PRECISION = 96
 
 
-def sinpi(x: Any) -> Any:
+def sinpi(x: gmpy2.mpfr) -> gmpy2.mpfr:
     k = gmpy2.rint(x)
     return gmpy2.sin(gmpy2.const_pi() * (x - k)) * (-1 if k % 2 else 1)
 
 
-def erfinv(x: Any) -> Any:
+def erfinv(x: gmpy2.mpfr) -> gmpy2.mpfr:
     """Newton's method. erf is concave, so from 0 it closes in from below."""
     if abs(x) >= 1:
         return gmpy2.nan()
@@ -39,7 +38,7 @@ class Targets:
     high: Reals
 
 
-def rounded_to_odd(y: Any) -> float:
+def rounded_to_odd(y: gmpy2.mpfr) -> float:
     """A double that is a midpoint only if y is."""
     near = float(y)
     if near != y and np.float64(near).view(np.uint64) % 2 == 0 and 2**-30 < abs(near) < 2**20:

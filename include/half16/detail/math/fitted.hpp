@@ -8,7 +8,7 @@ namespace h16::detail {
 // clang-format off
 struct exp_p {
   static constexpr float values[] = {
-      0x1.fffffep-1f, 0x1.62e44p-1f, 0x1.ebfdf6p-3f, 0x1.c69a72p-5f, 0x1.3b277cp-7f, 0x1.5ef8c2p-10f};
+      0x1.fffffep-1f, 0x1.62e44p-1f, 0x1.ebfdf6p-3f, 0x1.c69a72p-5f, 0x1.3b277cp-7f, 0x1.5ef888p-10f};
 };
 template <>
 struct corrections<struct exp_kernel> {
@@ -17,7 +17,7 @@ struct corrections<struct exp_kernel> {
 };
 struct exp2_p {
   static constexpr float values[] = {
-      0x1p+0f, 0x1.62e3f8p-1f, 0x1.ebf274p-3f, 0x1.c6815p-5f, 0x1.3fd5aap-7f, 0x1.929328p-10f};
+      0x1p+0f, 0x1.62e3f8p-1f, 0x1.ebf274p-3f, 0x1.c6815p-5f, 0x1.3fd5aep-7f, 0x1.92935p-10f};
 };
 template <>
 struct corrections<struct exp2_kernel> {
@@ -26,7 +26,7 @@ struct corrections<struct exp2_kernel> {
 };
 struct exp10_p {
   static constexpr float values[] = {
-      0x1p+0f, 0x1.62e42cp-1f, 0x1.ebfb3cp-3f, 0x1.c6b716p-5f, 0x1.3c2be8p-7f, 0x1.5b9762p-10f};
+      0x1p+0f, 0x1.62e42cp-1f, 0x1.ebfb3cp-3f, 0x1.c6b716p-5f, 0x1.3c2be8p-7f, 0x1.5b975cp-10f};
 };
 template <>
 struct corrections<struct exp10_kernel> {
@@ -35,11 +35,11 @@ struct corrections<struct exp10_kernel> {
 };
 struct expm1_p {
   static constexpr float values[] = {
-      0x1.62e432p-1f, 0x1.ebfb22p-3f, 0x1.c6b6bp-5f, 0x1.3c4a7cp-7f, 0x1.58768cp-10f};
+      0x1.62e432p-1f, 0x1.ebfb22p-3f, 0x1.c6b6bp-5f, 0x1.3c4a7cp-7f, 0x1.5876b8p-10f};
 };
 struct exp2m1_p {
   static constexpr float values[] = {
-      0x1.62e43p-1f, 0x1.ebfb56p-3f, 0x1.c6ac24p-5f, 0x1.3b6968p-7f, 0x1.668222p-10f, 0x1.735728p-13f};
+      0x1.62e43p-1f, 0x1.ebfb56p-3f, 0x1.c6ac24p-5f, 0x1.3b696ap-7f, 0x1.66824ap-10f, 0x1.73568p-13f};
 };
 template <>
 struct corrections<struct exp2m1_kernel> {
@@ -48,15 +48,15 @@ struct corrections<struct exp2m1_kernel> {
 };
 struct exp10m1_p {
   static constexpr float values[] = {
-      0x1.62e43p-1f, 0x1.ebfc0cp-3f, 0x1.c6ae84p-5f, 0x1.3b1cd6p-7f, 0x1.5e272cp-10f, 0x1.3596ecp-13f};
+      0x1.62e43p-1f, 0x1.ebfc1p-3f, 0x1.c6accep-5f, 0x1.3af3c8p-7f, 0x1.5f834cp-10f, 0x1.631896p-13f};
 };
 struct log_p {
   static constexpr float values[] = {
-      0x1.00000ap+1f, 0x1.554dcap-1f, 0x1.a299c4p-2f};
+      0x1.00000ap+1f, 0x1.554dcap-1f, 0x1.a299b2p-2f};
 };
 struct log2_p {
   static constexpr float values[] = {
-      0x1.715474p+1f, 0x1.ec48fcp-1f, 0x1.353c96p-1f};
+      0x1.715474p+1f, 0x1.ec48fap-1f, 0x1.353c9ap-1f};
 };
 struct log10_p {
   static constexpr float values[] = {
@@ -78,7 +78,7 @@ struct corrections<struct log1p_kernel> {
 };
 struct log2p1_p {
   static constexpr float values[] = {
-      0x1.715476p+1f, 0x1.ec652ap-1f, 0x1.2d698p-1f};
+      0x1.715476p+1f, 0x1.ec652ap-1f, 0x1.2d698ap-1f};
 };
 template <>
 struct corrections<struct log2p1_kernel> {
@@ -96,16 +96,16 @@ struct corrections<struct log10p1_kernel> {
 };
 struct erf_p {
   static constexpr float values[] = {
-      0x1.198a94p+0f, 0x1.3067fap-3f, 0x1.4588ep-5f, 0x1.39f348p-11f};
+      0x1.0b134ep+0f, 0x1.20d4e2p-3f, 0x1.34e746p-5f, 0x1.2a289cp-11f};
 };
 struct erf_q {
   static constexpr float values[] = {
-      0x1.f304dep-1f, 0x1.d39136p-2f, 0x1.7061fcp-4f, 0x1.09c5b2p-7f};
+      0x1.d960fcp-1f, 0x1.bb9288p-2f, 0x1.5d895ep-4f, 0x1.f885a2p-8f};
 };
 struct erfc_p {
   static constexpr float values[] = {
-      -0x1.2fd444p-23f, -0x1.a0be42p+0f, -0x1.d640aap-1f, -0x1.2fcf2p-3f, 0x1.cb91ccp-6f, -0x1.2addaap-11f,
-      -0x1.b3b44p-10f, 0x1.20b578p-11f, -0x1.51457cp-14f, 0x1.343824p-18f};
+      -0x1.30733p-23f, -0x1.a0be66p+0f, -0x1.d6396p-1f, -0x1.305cc6p-3f, 0x1.d446c8p-6f, -0x1.1dbc66p-10f,
+      -0x1.6c296ap-10f, 0x1.f12376p-12f, -0x1.2592f2p-14f, 0x1.12c0b4p-18f};
 };
 template <>
 struct corrections<struct erfc_kernel> {
@@ -114,12 +114,17 @@ struct corrections<struct erfc_kernel> {
 };
 struct erfinv_p {
   static constexpr float values[] = {
-      0x1.c5bf8ep-1f, 0x1.db24a8p-3f, 0x1.7c16dap-7f, -0x1.3e6044p-9f, -0x1.7ebeap-15f, 0x1.64ca5p-17f,
-      0x1.48df84p-17f, -0x1.05f2fp-19f, 0x1.cdaa7ep-24f};
+      0x1.c5bf8ep-1f, 0x1.db250ap-3f, 0x1.7bae9ap-7f, -0x1.3a1a56p-9f, -0x1.4f8902p-14f, 0x1.d4576p-16f,
+      0x1.7385e2p-18f, -0x1.877f62p-20f, 0x1.72a716p-24f};
+};
+template <>
+struct corrections<struct erfinv_kernel> {
+  static constexpr float values[] = {
+      0x1.ffcp-1f, 0x1.3b8p+1f, -0x1.ffcp-1f, -0x1.3b8p+1f};
 };
 struct sigmoid_p {
   static constexpr float values[] = {
-      0x1.fffff8p-1f, 0x1.62e3e6p-1f, 0x1.ebff6ep-3f, 0x1.c6ebdcp-5f, 0x1.3b313p-7f, 0x1.43a0dep-10f};
+      0x1.fffff8p-1f, 0x1.62e3e6p-1f, 0x1.ebff6ep-3f, 0x1.c6ebdep-5f, 0x1.3b3132p-7f, 0x1.43a0d6p-10f};
 };
 template <>
 struct corrections<struct sigmoid_kernel> {
@@ -128,7 +133,7 @@ struct corrections<struct sigmoid_kernel> {
 };
 struct silu_p {
   static constexpr float values[] = {
-      0x1p+0f, 0x1.62e3a2p-1f, 0x1.ebfbdp-3f, 0x1.c7207p-5f, 0x1.3bbe56p-7f, 0x1.2d6238p-10f};
+      0x1p+0f, 0x1.62e3a2p-1f, 0x1.ebfbdp-3f, 0x1.c7207p-5f, 0x1.3bbe64p-7f, 0x1.2d62cp-10f};
 };
 template <>
 struct corrections<struct silu_kernel> {
@@ -137,8 +142,8 @@ struct corrections<struct silu_kernel> {
 };
 struct gelu_p {
   static constexpr float values[] = {
-      -0x1p+0f, -0x1.26af36p+0f, -0x1.d62448p-2f, -0x1.b07142p-5f, 0x1.ead6b2p-8f, -0x1.da8008p-12f,
-      -0x1.0478f8p-14f, 0x1.ef33fcp-17f, -0x1.e34174p-21f};
+      -0x1p+0f, -0x1.26af2p+0f, -0x1.d625d6p-2f, -0x1.b05cf6p-5f, 0x1.ea5fecp-8f, -0x1.d7c944p-12f,
+      -0x1.067b3ep-14f, 0x1.f0906p-17f, -0x1.e3d3b8p-21f};
 };
 template <>
 struct corrections<struct gelu_kernel> {
@@ -147,7 +152,7 @@ struct corrections<struct gelu_kernel> {
 };
 struct gelu_tanh_p {
   static constexpr float values[] = {
-      0x1.fffffep-1f, 0x1.62e3eep-1f, 0x1.ebfc5cp-3f, 0x1.c70ccp-5f, 0x1.3bfd7cp-7f, 0x1.2f55dcp-10f};
+      0x1.fffffep-1f, 0x1.62e3eep-1f, 0x1.ebfc5cp-3f, 0x1.c70ccp-5f, 0x1.3bfd74p-7f, 0x1.2f554p-10f};
 };
 template <>
 struct corrections<struct gelu_tanh_kernel> {
@@ -156,7 +161,7 @@ struct corrections<struct gelu_tanh_kernel> {
 };
 struct softplus_p {
   static constexpr float values[] = {
-      0x1p+1f, 0x1.554eb2p-1f, 0x1.9b9362p-2f, 0x1.09f16cp-2f, 0x1.6fe43cp-2f};
+      0x1p+1f, 0x1.554bbap-1f, 0x1.9c8f6ap-2f, 0x1.fb0e66p-3f, 0x1.a0c984p-2f};
 };
 template <>
 struct corrections<struct softplus_kernel> {
@@ -165,40 +170,40 @@ struct corrections<struct softplus_kernel> {
 };
 struct logit_p {
   static constexpr float values[] = {
-      0x1.ffffc8p+0f, 0x1.5565d2p-1f, 0x1.a1af3p-2f};
+      0x1.ffffc8p+0f, 0x1.5565d4p-1f, 0x1.a1af1ep-2f};
 };
 struct cbrt_p {
   static constexpr float values[] = {
-      0x1.011f5cp+0f, 0x1.56d51p-2f, -0x1.c90928p-4f, 0x1.faba92p-5f, -0x1.574164p-5f, 0x1.12236ap-5f,
-      -0x1.54a29ap-6f};
+      0x1.014b7cp+0f, 0x1.570fe4p-2f, -0x1.c9574ep-4f, 0x1.fb152p-5f, -0x1.578ecp-5f, 0x1.122718p-5f,
+      -0x1.539ceep-6f};
 };
 struct cbrt_q {
   static constexpr float values[] = {
-      0x1.fdc3ccp-1f, 0x1.db5366p-3f, 0x1.b5595cp-6f};
+      0x1.fd6c6p-1f, 0x1.db01e2p-3f, 0x1.b50e5cp-6f};
 };
 struct sin_p {
   static constexpr float values[] = {
-      0x1p+0f, -0x1.555518p-3f, 0x1.10ff36p-7f, -0x1.9c2eb4p-13f, 0x1.2d011cp-19f};
+      0x1p+0f, -0x1.555518p-3f, 0x1.10ff38p-7f, -0x1.9c2ecp-13f, 0x1.2d0172p-19f};
 };
 struct cos_p {
   static constexpr float values[] = {
-      0x1.fffffap-1f, -0x1.555544p-3f, 0x1.110fb4p-7f, -0x1.9f9a88p-13f, 0x1.604fc4p-19f};
+      0x1.fffffap-1f, -0x1.555544p-3f, 0x1.110fb4p-7f, -0x1.9f9a92p-13f, 0x1.60505p-19f};
 };
 struct tan_p {
   static constexpr float values[] = {
-      0x1.043286p+0f, -0x1.8cb462p-4f};
+      0x1.ff52e2p-1f, -0x1.85c7a6p-4f};
 };
 struct tan_q {
   static constexpr float values[] = {
-      0x1.043286p+0f, -0x1.be1a98p-2f, 0x1.3d90f2p-7f};
+      0x1.ff52e2p-1f, -0x1.b6535cp-2f, 0x1.380454p-7f};
 };
 struct sinpi_p {
   static constexpr float values[] = {
-      0x1.921fb6p+1f, -0x1.4abc5cp+2f, 0x1.467346p+1f, -0x1.326c0ap-1f, 0x1.38f454p-4f};
+      0x1.921fb4p+1f, -0x1.4abb5ap+2f, 0x1.4657c2p+1f, -0x1.31282ap-1f, 0x1.3a7cdap-4f};
 };
 struct cospi_p {
   static constexpr float values[] = {
-      0x1.921f96p+1f, -0x1.4abaacp+2f, 0x1.4662c2p+1f, -0x1.32c696p-1f, 0x1.4b06e8p-4f};
+      0x1.921faep+1f, -0x1.4abd2p+2f, 0x1.46a0e4p+1f, -0x1.375c04p-1f, 0x1.85d782p-4f};
 };
 struct tanpi_p {
   static constexpr float values[] = {
@@ -210,51 +215,52 @@ struct tanpi_q {
 };
 struct tgamma_p {
   static constexpr float values[] = {
-      0x1.20dd8cp+0f, -0x1.514ccp-5f, -0x1.0db0eep-1f, 0x1.667f6p-3f, 0x1.aa8966p-5f, -0x1.54184p-5f,
-      0x1.b1ce0cp-10f, 0x1.c613f6p-12f, 0x1.993cf8p-8f};
+      0x1.20dd86p+0f, -0x1.514a36p-5f, -0x1.0dafaep-1f, 0x1.6679a4p-3f, 0x1.aa7e22p-5f, -0x1.540ae8p-5f,
+      0x1.47e14ap-10f, 0x1.0f0d98p-11f, 0x1.e66a72p-8f};
 };
 template <>
 struct corrections<struct tgamma_kernel> {
   static constexpr float values[] = {
-      0x1.53p-14f, 0x1.82cp+13f, 0x1.308p-9f, 0x1.adcp+8f, 0x1.638p+0f, 0x1.c6cp-1f};
+      0x1.3fp-15f, 0x1.9acp+14f, 0x1.308p-9f, 0x1.adcp+8f, -0x1.4p-6f, -0x1.9e8p+5f,
+      -0x1.46cp-2f, -0x1.0acp+2f, -0x1.844p+0f, 0x1.2b8p+1f};
 };
 struct lgamma_p {
   static constexpr float values[] = {
-      0x1.29bafep-2f, 0x1.4a5fe8p-2f, 0x1.25832ap-4f, 0x1.ea1742p-11f};
+      0x1.3cdb7ep-2f, 0x1.43db66p-2f, 0x1.04faf6p-4f, 0x1.8f6ac6p-11f};
 };
 struct lgamma_q {
   static constexpr float values[] = {
-      0x1.01e71ep-1f, 0x1.8bc6p-1f, 0x1.444ee4p-2f, 0x1.dce2bcp-6f};
+      0x1.12786cp-1f, 0x1.8d2b4cp-1f, 0x1.2e8fa4p-2f, 0x1.9cadep-6f};
 };
 struct lgamma_stirling {
   static constexpr float values[] = {
-      0x1.ad0032p-2f, 0x1.55a21ep-4f, -0x1.5bb46cp-10f, 0x1.19155cp-10f};
+      0x1.acff42p-2f, 0x1.558c12p-4f, -0x1.f9dd82p-11f, 0x1.a9a52cp-13f};
 };
 struct lgamma_log {
   static constexpr float values[] = {
-      0x1.ffffb2p+0f, 0x1.560b72p-1f, 0x1.502728p-2f, 0x1.3223cap+0f};
+      0x1.ffff92p+0f, 0x1.565606p-1f, 0x1.14c00cp-2f, 0x1.6945c8p+1f};
 };
 template <>
 struct corrections<struct lgamma_kernel> {
   static constexpr float values[] = {
-      0x1.1e4p+1f, 0x1.dfcp-4f, 0x1.6e8p+3f, 0x1.02cp+4f, 0x1.9cp+11f, 0x1.6dcp+14f,
-      -0x1.47cp-14f, 0x1.2ecp+3f, -0x1.89cp+0f, 0x1.ae4p-1f, -0x1.8d4p+1f, 0x1.734p-2f};
+      0x1.f7p-1f, 0x1.55p-7f, 0x1.72cp+11f, 0x1.444p+14f, 0x1.9cp+11f, 0x1.6dcp+14f,
+      -0x1.47cp-14f, 0x1.2ecp+3f, -0x1.89cp+0f, 0x1.ae4p-1f};
 };
 struct sinh_even {
   static constexpr float values[] = {
-      0x1.00000cp-1f, 0x1.ebf052p-4f, 0x1.3f507ep-8f};
+      0x1.00000cp-1f, 0x1.ebf052p-4f, 0x1.3f507ap-8f};
 };
 struct sinh_odd {
   static constexpr float values[] = {
-      0x1.62e432p-2f, 0x1.c6c0d6p-6f, 0x1.515738p-11f};
+      0x1.62e432p-2f, 0x1.c6c0d6p-6f, 0x1.515722p-11f};
 };
 struct cosh_even {
   static constexpr float values[] = {
-      0x1.000002p-1f, 0x1.ebf7c4p-4f, 0x1.3d3abcp-8f};
+      0x1.000002p-1f, 0x1.ebf7dap-4f, 0x1.3d1b22p-8f};
 };
 struct cosh_odd {
   static constexpr float values[] = {
-      0x1.62e414p-2f, 0x1.c67dfcp-6f, 0x1.8e005p-11f};
+      0x1.62e41ep-2f, 0x1.c67234p-6f, 0x1.967c4ap-11f};
 };
 struct tanh_p {
   static constexpr float values[] = {
@@ -266,7 +272,7 @@ struct tanh_q {
 };
 struct asinh_p {
   static constexpr float values[] = {
-      0x1.000002p+1f, 0x1.555aecp-1f, 0x1.9ac7a8p-2f};
+      0x1.000002p+1f, 0x1.555aecp-1f, 0x1.9ac7b4p-2f};
 };
 template <>
 struct corrections<struct asinh_kernel> {
@@ -276,7 +282,7 @@ struct corrections<struct asinh_kernel> {
 };
 struct acosh_p {
   static constexpr float values[] = {
-      0x1.ffffe4p+0f, 0x1.557132p-1f, 0x1.9e80bep-2f};
+      0x1.ffffe4p+0f, 0x1.557132p-1f, 0x1.9e80bp-2f};
 };
 template <>
 struct corrections<struct acosh_kernel> {
@@ -285,30 +291,30 @@ struct corrections<struct acosh_kernel> {
 };
 struct atanh_p {
   static constexpr float values[] = {
-      0x1.fffffep-1f, 0x1.55621cp-2f, 0x1.9c4d1ep-3f};
+      0x1.fffffep-1f, 0x1.55621ap-2f, 0x1.9c4d28p-3f};
 };
 struct asin_p {
   static constexpr float values[] = {
-      0x1.fffffep-1f, 0x1.554e46p-3f, 0x1.353628p-4f, 0x1.48fac2p-5f, 0x1.8b601cp-5f};
+      0x1.fffffap-1f, 0x1.55523p-3f, 0x1.349aa8p-4f, 0x1.4d6c1ap-5f, 0x1.8984ccp-5f};
 };
 struct asinpi_p {
   static constexpr float values[] = {
-      0x1.45f304p-2f, 0x1.b2a15p-5f, 0x1.88ca98p-6f, 0x1.9c806ep-7f, 0x1.0e96fcp-6f};
+      0x1.45f304p-2f, 0x1.b2a04ep-5f, 0x1.896d42p-6f, 0x1.88222cp-7f, 0x1.319fe8p-6f};
 };
 struct acos_p {
   static constexpr float values[] = {
-      0x1.6a0998p+0f, 0x1.e3129p-4f, 0x1.b0369ep-6f, 0x1.c21746p-8f, 0x1.aa64d6p-8f, -0x1.fe87a2p-9f,
-      0x1.6dc486p-9f};
+      0x1.6a09b8p+0f, 0x1.e29438p-4f, 0x1.bfc0e6p-6f, 0x1.fce7acp-9f, 0x1.698902p-7f, -0x1.d7e74ap-8f,
+      0x1.e830f8p-9f};
 };
 struct acospi_p {
   static constexpr float values[] = {
-      0x1.ccf54ap-2f, 0x1.3395acp-5f, 0x1.13d1p-7f, 0x1.0e4fdap-9f, 0x1.2eba0ep-9f, -0x1.7b42a6p-10f,
-      0x1.f54f9cp-11f};
+      0x1.ccf6a4p-2f, 0x1.32e634p-5f, 0x1.22a4e2p-7f, 0x1.dcd8acp-11f, 0x1.f5fb44p-9f, -0x1.416788p-9f,
+      0x1.3fdb84p-10f};
 };
 struct atan_p {
   static constexpr float values[] = {
-      0x1.000002p+0f, -0x1.555588p-2f, 0x1.99999ep-3f, -0x1.243b08p-3f, 0x1.c08c4p-4f, -0x1.56329ap-4f,
-      0x1.c8afp-5f, -0x1.ae9288p-6f, 0x1.887a2ep-8f};
+      0x1p+0f, -0x1.55549ep-2f, 0x1.9972d4p-3f, -0x1.2280cap-3f, 0x1.ac5616p-4f, -0x1.185de2p-4f,
+      0x1.01fa9ep-5f, -0x1.c8c038p-8f};
 };
 template <>
 struct corrections<struct atan_kernel> {
@@ -318,8 +324,8 @@ struct corrections<struct atan_kernel> {
 };
 struct atanpi_p {
   static constexpr float values[] = {
-      0x1.45f30ap-2f, -0x1.b296eep-4f, 0x1.047acp-4f, -0x1.6fb17ap-5f, 0x1.0a337ap-5f, -0x1.4ee0c6p-6f,
-      0x1.20931p-7f, -0x1.d26446p-10f};
+      0x1.45f30ap-2f, -0x1.b29754p-4f, 0x1.048cb2p-4f, -0x1.719446p-5f, 0x1.13d828p-5f, -0x1.7aca04p-6f,
+      0x1.7b353p-7f, -0x1.738cbp-9f};
 };
 // clang-format on
 

@@ -31,8 +31,9 @@ HALF16_KERNEL(tgamma, x) {
   return F::select(negative & (sine == 0), F::nan(), y);
 }
 
-// On [1, 4] the zeros at 1 and 2 are factored out. Below, lgamma(a) = lgamma(1 + a) - log(a); above is Stirling's
-// series. fit lgamma(x)[0]: lgamma_p[4] lgamma_q[4] lgamma_stirling[4] lgamma_log[4]
+// On [1, 4] the zeros at 1 and 2 are factored out. Below that, lgamma(a) = lgamma(1 + a) - log(a). Above it is
+// Stirling's series.
+// fit lgamma(x)[0]: lgamma_p[4] lgamma_q[4] lgamma_stirling[4] lgamma_log[4]
 HALF16_KERNEL(lgamma, x) {
   const F a = magnitude(x);
   const F log_a = logarithm<lgamma_log>(ln_2, a);
