@@ -1,0 +1,38 @@
+// h16::accumulator: a sum that rounds only when it is read.
+#pragma once
+
+#include "exact_sum.hpp"
+#include "operands.hpp"
+
+namespace h16 {
+
+// An exact sum of halves, empty at first. Addition is associative and commutative, so any order gives the same bits.
+class accumulator {
+ public:
+  accumulator() = default;
+  HALF16_FUNCTION constexpr accumulator(half16 x) { sum_.add_term(x); }
+
+  template <class T, detail::only_if<detail::is_same<T, __half>> = 0>
+  HALF16_FUNCTION constexpr accumulator(const T& x) : accumulator(detail::as_half(x)) {}
+
+  // These would be rounded to half16 on the way in.
+  template <class T, detail::only_if<detail::is_integer<T> || detail::is_floating<T>> = 0>
+  explicit accumulator(T) = delete;
+
+  HALF16_FUNCTION constexpr accumulator& operator+=(const accumulator& other) {
+    sum_.add(other.sum_);
+    return *this;
+  }
+  HALF16_INLINE friend constexpr accumulator operator+(accumulator a, const accumulator& b) { return a += b; }
+
+  // The sum, rounded once to half16, float or double. A zero is -0 only if there were terms, and all were -0.
+  template <class R = half16>
+  [[nodiscard]] HALF16_FUNCTION constexpr R result() const {
+    return sum_.rounded<R>();
+  }
+
+ private:
+  detail::exact_sum<1> sum_{};
+};
+
+}  // namespace h16
