@@ -18,6 +18,7 @@ struct probe {
   static constexpr int width = 1;
 
   static T value(word a) { return bit_cast<T>(a); }
+  static void splat(word& r, word bits) { r = bits; }
   static void add(word& r, word a, word b) { r = bit_cast<word>(value(a) + value(b)); }
   static void sub(word& r, word a, word b) { r = bit_cast<word>(value(a) - value(b)); }
   static void mul(word& r, word a, word b) { r = bit_cast<word>(value(a) * value(b)); }

@@ -51,7 +51,12 @@ HALF16_FUNCTION constexpr auto on_halves(A... a) {
     return Kernel::evaluate(a...);
   } else {
     if (at_compile_time()) return through<Kernel, constant_lane>(a...);
+#if HALF16_X86 && !HALF16_FMA
+    // Before the runtime has looked at the CPU this is false, which costs only time.
+    return HALF16_UNLIKELY(!__builtin_cpu_supports("fma")) ? settle<Kernel>(a...) : through<Kernel, fma_lane>(a...);
+#else
     return through<Kernel, usual_lane>(a...);
+#endif
   }
 }
 

@@ -13,8 +13,8 @@ template <class Kernel>
 struct kernel_step {
   template <class F, class... In>
   HALF16_HOST_INLINE static void run(half16* out, const In*... in) {
-    if constexpr (F::size == 1) {
-      *out = on_halves<Kernel>(*in...);
+    if constexpr (F::size == 1 && Kernel::kind != method::bits) {
+      *out = through<Kernel, F>(*in...);
     } else if constexpr (Kernel::kind == method::lanes) {
       on_lanes<Kernel>(F::load(in)...).store(out);
     } else {

@@ -23,8 +23,9 @@
   head void load(word& r, const float* from) { __builtin_memcpy(&r, from, sizeof r); }                   \
   head void store(float* to, const word& a) { __builtin_memcpy(to, &a, sizeof a); }                      \
   head void sqrt(word& r, const word& a) { __asm__("vsqrtps" HALF16_OPERANDS_2 : "=" reg(r) : reg(a)); } \
-  HALF16_X86_ARITHMETIC(head, "ps", reg, reg HALF16_OR_MEMORY, flag)                                     \
-  HALF16_X86_FUSED(head, "ps", reg, reg HALF16_OR_MEMORY)
+  HALF16_X86_SPLAT(head, reg)                                                                            \
+  HALF16_X86_ARITHMETIC(head, __asm__, "ps", reg, reg HALF16_OR_MEMORY, flag)                            \
+  HALF16_X86_FUSED(head, __asm__, "ps", reg, reg HALF16_OR_MEMORY)
 
 namespace h16::detail {
 

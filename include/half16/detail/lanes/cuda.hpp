@@ -13,6 +13,7 @@ struct cuda_lane {
   using mask = bool;
   static constexpr int width = 1;
 
+  __device__ static void splat(word& r, word bits) { r = bits; }
   __device__ static void load(word& r, const half16* from) { r = pattern(instruction_to_float(from->bits())); }
   __device__ static void store(half16* to, word a) { *to = half16::from_bits(instruction_to_half(value(a))); }
 

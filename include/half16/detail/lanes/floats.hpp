@@ -3,6 +3,7 @@
 // A target supplies
 //   scalar           float, or double where there is no FMA
 //   word, mask       a register of `width` lanes as unsigned integers, and the result of comparing two
+//   splat            one bit pattern in every lane
 //   load, store      from and to half16
 //   add, sub, mul, div, sqrt, fma, fnma, less, less_equal, equal, select, at_most, at_least
 // Values stay integers and the arithmetic is the target's own instructions, so no compiler flag can reorder, fuse or
@@ -43,7 +44,8 @@ struct floats {
 
   HALF16_INLINE static constexpr floats from_bits(bits pattern) {
     floats r;
-    ((r.part[Part] += pattern), ...);
+    Target::splat(r.part[0], pattern);
+    ((r.part[Part] = r.part[0]), ...);
     return r;
   }
   // Spelled as bits, because -ffast-math lets a compiler change these constants.

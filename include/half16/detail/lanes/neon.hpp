@@ -12,6 +12,7 @@ struct neon {
   using mask = word;
   static constexpr int width = 4;
 
+  HALF16_INLINE static void splat(word& r, uint32 pattern) { r = word{} + pattern; }
   HALF16_INLINE static void load(word& r, const half16* from) {
     halves h{};
     __builtin_memcpy(&h, from, sizeof h);

@@ -13,6 +13,7 @@ struct portable {
   using mask = bool;
   static constexpr int width = 1;
 
+  HALF16_INLINE static constexpr void splat(word& r, word bits) { r = bits; }
   HALF16_INLINE static constexpr void load(word& r, const half16* from) { r = widen<binary64, binary16>(from->bits()); }
   HALF16_INLINE static constexpr void store(half16* to, word a) {
     *to = half16::from_bits(narrow<binary16, binary64>(a));

@@ -20,7 +20,8 @@ using constant_lane = floats<portable, 0>;
 using usual_lane = floats<cuda_lane<float>, 0>;
 using wide_lane = floats<cuda_lane<double>, 0>;
 #elif HALF16_X86
-using usual_lane = floats<x86_float, 0>;
+using fma_lane = floats<x86_float, 0>;
+using usual_lane = conditional<HALF16_FMA != 0, fma_lane, floats<x86_double, 0> >;
 using wide_lane = floats<x86_double, 0>;
 #elif HALF16_ARM
 using usual_lane = floats<neon_scalar, 0>;
