@@ -6,3 +6,7 @@
 #include "detail/literal.hpp"
 #include "detail/op.hpp"
 #include "detail/operators.hpp"
+
+#if HALF16_CUDA && __has_include(<cuda/std/limits>)
+#include "detail/cuda_limits.hpp"
+#endif

@@ -1,16 +1,10 @@
-// numeric_limits, for the standard library and for CUDA's.
+// std::numeric_limits.
 #pragma once
 
 #include "type.hpp"
 
 #if !defined(__CUDACC_RTC__)
 #include <limits>
-#endif
-#if HALF16_CUDA && __has_include(<cuda/std/limits>)
-#include <cuda/std/limits>
-#define HALF16_CUDA_STD 1
-#else
-#define HALF16_CUDA_STD 0
 #endif
 
 namespace h16::detail {
@@ -42,9 +36,4 @@ struct limits : Float {
 #if !defined(__CUDACC_RTC__)
 template <>
 class std::numeric_limits<h16::half16> : public h16::detail::limits<std::numeric_limits<float>> {};
-#endif
-
-#if HALF16_CUDA_STD
-template <>
-class cuda::std::numeric_limits<h16::half16> : public h16::detail::limits<cuda::std::numeric_limits<float>> {};
 #endif

@@ -6,6 +6,10 @@
 namespace h16 {
 namespace detail {
 
+// What stands for an operand: thrust.hpp names its placeholders and references here, and defines call_indirect.
+template <class T, class = void>
+inline constexpr bool is_indirect = false;
+
 // Arrays recognize this type, and run its kernel over whole registers.
 template <class Kernel>
 struct function {
@@ -14,10 +18,14 @@ struct function {
   template <class... A>
   HALF16_INLINE constexpr auto operator()(A... a) const {
     static_assert(sizeof...(A) == Kernel::arity, "half16: this op:: object takes a different number of arguments");
-    static_assert(are_operands<A...>,
-                  "half16: op:: objects take half16, half16x2, __half or __half2, and integers beside one of those. "
-                  "Convert a float with half16(x)");
-    return call<Kernel>(a...);
+    if constexpr ((is_indirect<A> || ...)) {
+      return call_indirect(*this, a...);
+    } else {
+      static_assert(are_operands<A...>,
+                    "half16: op:: objects take half16, half16x2, __half or __half2, and integers beside one of those. "
+                    "Convert a float with half16(x), and include half16/thrust.hpp for placeholders");
+      return call<Kernel>(a...);
+    }
   }
 };
 
@@ -30,7 +38,11 @@ inline constexpr bool is_function<function<Kernel>> = true;
   struct name##_function {                                  \
     template <class... A>                                   \
     HALF16_INLINE constexpr auto operator()(A... a) const { \
-      return h16::name(a...);                               \
+      if constexpr ((is_indirect<A> || ...)) {              \
+        return call_indirect(*this, a...);                  \
+      } else {                                              \
+        return h16::name(a...);                             \
+      }                                                     \
     }                                                       \
   };
 HALF16_IRREGULAR_FUNCTIONS(HALF16_FORWARDER)

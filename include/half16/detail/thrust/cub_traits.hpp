@@ -1,0 +1,29 @@
+// Tells CUB that half16 is a floating-point key, so that radix sort orders it by value.
+#pragma once
+
+#include <cub/util_type.cuh>
+#include <cuda/type_traits>
+
+#include "../cuda_limits.hpp"
+
+#if CUB_VERSION >= 300000
+template <>
+inline constexpr bool cuda::is_floating_point_v<h16::half16> = true;
+#endif
+
+CUB_NAMESPACE_BEGIN
+
+#if CUB_VERSION >= 300000
+template <>
+struct NumericTraits<h16::half16> : BaseTraits<FLOATING_POINT, true, unsigned short, h16::half16> {};
+#else
+template <>
+struct FpLimits<h16::half16> {
+  HALF16_INLINE static h16::half16 Max() { return (::cuda::std::numeric_limits<h16::half16>::max)(); }
+  HALF16_INLINE static h16::half16 Lowest() { return ::cuda::std::numeric_limits<h16::half16>::lowest(); }
+};
+template <>
+struct NumericTraits<h16::half16> : BaseTraits<FLOATING_POINT, true, false, unsigned short, h16::half16> {};
+#endif
+
+CUB_NAMESPACE_END

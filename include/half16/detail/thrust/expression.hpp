@@ -1,0 +1,163 @@
+// Placeholder expressions that hold op:: objects. Thrust's own expressions are the leaves, and are only ever called.
+#pragma once
+
+#include <thrust/functional.h>
+
+#include <cuda/std/functional>
+#include <type_traits>
+#include <utility>
+
+#include "element.hpp"
+
+namespace h16::detail {
+namespace lazy {
+
+template <class A, class B>
+inline constexpr bool same_template = false;
+template <template <class...> class Template, class... A, class... B>
+inline constexpr bool same_template<Template<A...>, Template<B...>> = true;
+
+// Thrust has no public name for the type of its expressions, but _1 is one of them.
+template <class T>
+inline constexpr bool is_thrust_expression =
+    same_template<T, std::remove_const_t<decltype(THRUST_NS_QUALIFIER::placeholders::_1)>>;
+
+// What `vector[i]` gives for a vector in another memory space.
+template <class T, class = void>
+inline constexpr bool is_proxy = false;
+template <class T>
+inline constexpr bool is_proxy<T, std::void_t<typename T::pointer, typename T::value_type>> =
+    std::is_convertible_v<T, typename T::value_type>;
+
+template <class T>
+HALF16_INLINE constexpr auto loaded(const T& x) {
+  if constexpr (is_proxy<T>) {
+    const typename T::value_type value = x;
+    return value;
+  } else {
+    return x;
+  }
+}
+
+template <class Op, class Indices, class... Operands>
+class expression;
+
+template <class T>
+inline constexpr bool is_expression = false;
+template <class... T>
+inline constexpr bool is_expression<expression<T...>> = true;
+
+template <class T>
+inline constexpr bool is_constant = !is_expression<T> && !is_thrust_expression<T>;
+
+template <size_t Index, class T>
+struct operand {
+  template <class... Elements>
+  HALF16_INLINE constexpr auto evaluate([[maybe_unused]] const Elements&... elements) const {
+    if constexpr (is_constant<T>) {
+      return held;
+    } else if constexpr (is_expression<T>) {
+      return held.on(elements...);
+    } else {
+      static_assert(std::is_invocable_v<const T&, const Elements&...>,
+                    "half16: this placeholder expression assigns, or names more arguments than the algorithm passes");
+      return lazy::as_element(held(elements...));
+    }
+  }
+
+  T held;
+};
+
+template <class Op, size_t... Index, class... Operands>
+class expression<Op, std::index_sequence<Index...>, Operands...> : operand<Index, Operands>... {
+ public:
+  HALF16_INLINE constexpr explicit expression(const Operands&... operands) : operand<Index, Operands>{operands}... {}
+
+  template <class... Elements>
+  HALF16_INLINE constexpr auto on(const Elements&... elements) const {
+    return Op{}(static_cast<const operand<Index, Operands>&>(*this).evaluate(elements...)...);
+  }
+
+  template <class... A>
+  HALF16_INLINE constexpr auto operator()(const A&... a) const {
+    return on_values(lazy::loaded(a)...);
+  }
+
+ private:
+  template <class... A>
+  HALF16_INLINE constexpr auto on_values(const A&... a) const {
+    static_assert(((holds_halves<A> || is_integer<A> || std::is_pointer_v<A>)&&...),
+                  "half16: an expression with op:: objects takes half16, half16x2, __half, __half2 and integers. "
+                  "Convert floats with half16(x), and unpack tuples with thrust::make_zip_function");
+    if constexpr (is_same<Op, on_elements<sincos_function>>) {
+      on(lazy::as_element(a)...);
+    } else if constexpr ((is_one_of<A, __half, __half2> || ...)) {
+      return returned_as<A...>(lazy::value_of(on(lazy::as_element(a)...)));
+    } else {
+      return lazy::value_of(on(lazy::as_element(a)...));
+    }
+  }
+};
+
+template <class Op, class... Operands>
+HALF16_INLINE constexpr auto make_expression(const Operands&... operands) {
+  return expression<Op, std::index_sequence_for<Operands...>, decltype(lazy::as_element(lazy::loaded(operands)))...>(
+      lazy::as_element(lazy::loaded(operands))...);
+}
+
+// Thrust's operators take any second operand for a constant. These are more specialized, and so win.
+#define HALF16_BINARY_OPERATOR(symbol, name)                                            \
+  template <class... A, class B>                                                        \
+  HALF16_INLINE constexpr auto operator symbol(const expression<A...>& a, const B& b) { \
+    return make_expression<::cuda::std::name<>>(a, b);                                  \
+  }                                                                                     \
+  template <class A, class... B, only_if<!is_expression<A>> = 0>                        \
+  HALF16_INLINE constexpr auto operator symbol(const A& a, const expression<B...>& b) { \
+    return make_expression<::cuda::std::name<>>(a, b);                                  \
+  }
+HALF16_BINARY_OPERATOR(+, plus)
+HALF16_BINARY_OPERATOR(-, minus)
+HALF16_BINARY_OPERATOR(*, multiplies)
+HALF16_BINARY_OPERATOR(/, divides)
+HALF16_BINARY_OPERATOR(%, modulus)
+HALF16_BINARY_OPERATOR(==, equal_to)
+HALF16_BINARY_OPERATOR(!=, not_equal_to)
+HALF16_BINARY_OPERATOR(<, less)
+HALF16_BINARY_OPERATOR(<=, less_equal)
+HALF16_BINARY_OPERATOR(>, greater)
+HALF16_BINARY_OPERATOR(>=, greater_equal)
+HALF16_BINARY_OPERATOR(&&, logical_and)
+HALF16_BINARY_OPERATOR(||, logical_or)
+HALF16_BINARY_OPERATOR(&, bit_and)
+HALF16_BINARY_OPERATOR(|, bit_or)
+HALF16_BINARY_OPERATOR(^, bit_xor)
+#undef HALF16_BINARY_OPERATOR
+
+template <class... A>
+HALF16_INLINE constexpr auto operator+(const expression<A...>& a) {
+  return a;
+}
+template <class... A>
+HALF16_INLINE constexpr auto operator-(const expression<A...>& a) {
+  return make_expression<::cuda::std::negate<>>(a);
+}
+template <class... A>
+HALF16_INLINE constexpr auto operator!(const expression<A...>& a) {
+  return make_expression<::cuda::std::logical_not<>>(a);
+}
+
+}  // namespace lazy
+
+template <class T>
+inline constexpr bool is_indirect<T, std::enable_if_t<!lazy::is_constant<T> || lazy::is_proxy<T>>> = true;
+
+template <class Op, class... A>
+HALF16_INLINE constexpr auto call_indirect(Op op, const A&... a) {
+  if constexpr ((lazy::is_constant<A> && ...)) {
+    return op(lazy::loaded(a)...);
+  } else {
+    return lazy::make_expression<lazy::on_elements<Op>>(a...);
+  }
+}
+
+}  // namespace h16::detail

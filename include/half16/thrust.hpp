@@ -1,0 +1,11 @@
+// Thrust and CUB: op:: objects inside placeholder expressions, exact sums, and the traits that sorting needs.
+#pragma once
+
+#include "detail/accumulator.hpp"
+#include "detail/cuda_limits.hpp"
+#include "detail/thrust/expression.hpp"
+#include "half16.hpp"
+
+#if HALF16_CUDA
+#include "detail/thrust/cub_traits.hpp"
+#endif
