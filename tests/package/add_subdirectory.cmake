@@ -1,4 +1,5 @@
 # A parent project that builds tests of its own gets none of ours, and installs none of our files.
+cmake_minimum_required(VERSION 3.21)
 include(${CMAKE_CURRENT_LIST_DIR}/steps.cmake)
 
 run_consumer(-DHALF16_SOURCE_DIR=${SOURCE_DIR} -DBUILD_TESTING=ON)

@@ -1,4 +1,5 @@
 # Installs from a copy of the source, deletes the copy, moves the installation, and uses it from there.
+cmake_minimum_required(VERSION 3.21)
 include(${CMAKE_CURRENT_LIST_DIR}/steps.cmake)
 
 file(GLOB entries ${SOURCE_DIR}/*)
