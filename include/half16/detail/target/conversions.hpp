@@ -88,6 +88,9 @@ HALF16_FUNCTION constexpr uint16 to_half(T x) {
 // Rounds to odd on the way to double, which leaves the rounding to binary16 as the only one that counts.
 template <class T, only_if<is_same<T, long double>> = 0>
 HALF16_FUNCTION constexpr uint16 to_half(T x) {
+#if HALF16_DEVICE
+  return to_half(static_cast<double>(x));  // The device has no wider type.
+#else
   // Overflow is an error in a constant expression.
   if (at_compile_time() && (x > 65536 || x < -65536)) x = x > 0 ? 65536 : -65536;
   uint64 bits = opaque(bit_cast<uint64>(static_cast<double>(x)));
@@ -96,6 +99,7 @@ HALF16_FUNCTION constexpr uint16 to_half(T x) {
     if (near != x) bits = (bits - uint64{(near > x) == (x > 0)}) | 1;
   }
   return narrow<binary16, binary64>(bits);
+#endif
 }
 
 template <class T, only_if<is_integer<T>> = 0>
