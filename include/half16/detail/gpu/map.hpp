@@ -54,6 +54,16 @@ __device__ void map_chunk(Op& op, chunk<Out, Length>& out, const Chunks&... in) 
   }
 }
 
+// An op that depends on the index has starting_at(i), whose result is called on elements i, i + 1, ... in that order.
+template <class Op>
+__device__ auto op_from(Op& op, size_t i, int /*preferred*/) -> decltype(op.starting_at(i)) {
+  return op.starting_at(i);
+}
+template <class Op>
+__device__ Op& op_from(Op& op, size_t /*i*/, long /*otherwise*/) {
+  return op;
+}
+
 // Right for a grid of any size. The elements before out's first aligned chunk and after its last go one at a time.
 template <class Op, class Out, class... In>
 __device__ void map_elements(Op op, size_t n, Out* out, const In*... in) {
@@ -66,13 +76,14 @@ __device__ void map_elements(Op op, size_t n, Out* out, const In*... in) {
 #pragma unroll 1
   for (size_t i = head + thread * length; i < head + body; i += threads * length) {
     chunk<Out, length> results;
-    map_chunk(op, results, chunk<In, length>::load(in + i)...);
+    auto&& from_here = op_from(op, i, 0);
+    map_chunk(from_here, results, chunk<In, length>::load(in + i)...);
     results.store(out + i);
   }
 #pragma unroll 1
   for (size_t stray = thread; stray < n - body; stray += threads) {
     const size_t i = stray < head ? stray : stray + body;
-    out[i] = Out(op(in[i]...));
+    out[i] = Out(op_from(op, i, 0)(in[i]...));
   }
 }
 
@@ -83,18 +94,27 @@ __global__ void __launch_bounds__(threads_per_block) map_kernel(Op op, size_t n,
   map_elements(op, n, out, in...);
 }
 
-// One chunk for each thread, as far as the grid reaches. Unlike <<<>>>, this returns the launch's own error and not
-// one that an earlier call left behind.
-template <class Op, class Out, class... In>
-cudaError_t launch_map(cudaStream_t stream, Op op, size_t n, Out* out, const In*... in) {
-  if (n == 0) return cudaSuccess;
-  if (out == nullptr || ((in == nullptr) || ...)) return cudaErrorInvalidValue;
-  const size_t blocks = (n - 1) / (threads_per_block * chunk_length<Out, In...>()) + 1;
+// Unlike <<<>>>, this returns the launch's own error and not one that an earlier call left behind.
+template <class... Parameters, class... Arguments>
+cudaError_t launch_blocks(cudaStream_t stream, size_t blocks, void (*kernel)(Parameters...), Arguments... arguments) {
   cudaLaunchConfig_t launch{};
   launch.gridDim = unsigned(clamped<size_t>(blocks, 1, highest<int>));
   launch.blockDim = threads_per_block;
   launch.stream = stream;
-  return cudaLaunchKernelEx(&launch, map_kernel<Op, Out, In...>, op, n, out, in...);
+  return cudaLaunchKernelEx(&launch, kernel, arguments...);
+}
+
+// One chunk for each thread, as far as the grid reaches.
+template <class... T>
+size_t blocks_to_map(size_t n) {
+  return (n - 1) / (threads_per_block * chunk_length<T...>()) + 1;
+}
+
+template <class Op, class Out, class... In>
+cudaError_t launch_map(cudaStream_t stream, Op op, size_t n, Out* out, const In*... in) {
+  if (n == 0) return cudaSuccess;
+  if (out == nullptr || ((in == nullptr) || ...)) return cudaErrorInvalidValue;
+  return launch_blocks(stream, blocks_to_map<Out, In...>(n), map_kernel<Op, Out, In...>, op, n, out, in...);
 }
 
 }  // namespace h16::detail
