@@ -8,4 +8,8 @@
 #error "half16/device.hpp needs a CUDA compiler: include it from a .cu file"
 #endif
 
+#include "detail/accumulator.hpp"
 #include "detail/gpu/apply.hpp"
+#include "detail/gpu/atomics.hpp"
+#include "detail/gpu/reduce.hpp"
+#include "detail/gpu/shuffle.hpp"

@@ -1,0 +1,142 @@
+// h16::parallel: array calls spread over OpenMP's threads, in files that are built with OpenMP.
+#pragma once
+
+#include <exception>
+#include <type_traits>
+
+#include "apply.hpp"
+#include "convert.hpp"
+#include "reduce.hpp"
+
+// Every function below has the policy in its signature, so its namespace keeps the linker from mixing the two builds.
+#if defined(_OPENMP)
+#include <omp.h>
+#define HALF16_THREADING with_openmp
+#else
+#define HALF16_THREADING without_openmp
+#endif
+
+namespace h16 {
+
+inline namespace HALF16_THREADING {
+struct parallel_policy {
+  explicit parallel_policy() = default;
+};
+inline constexpr parallel_policy parallel{};
+}  // namespace HALF16_THREADING
+
+namespace detail {
+
+// Fewer elements take less time than waking a thread.
+inline constexpr size_t least_share = size_t{1} << 16;
+
+#if defined(_OPENMP)
+
+// An exception that leaves an OpenMP thread ends the program.
+template <class Work>
+HALF16_HOST_FUNCTION void run_share(parallel_policy, Work& work, size_t first, size_t count,
+                                    [[maybe_unused]] std::exception_ptr& failure) {
+#if defined(__cpp_exceptions)
+  try {
+    work(first, count);
+  } catch (...) {
+#pragma omp critical(half16_failure)
+    failure = std::current_exception();
+  }
+#else
+  work(first, count);
+#endif
+}
+
+// Calls work(first, count) on ranges that cover [0, n), at most one for each thread.
+template <class Work>
+HALF16_HOST_FUNCTION void spread(parallel_policy policy, size_t n, Work work) {
+  const size_t shares = clamped<size_t>(n / least_share, 1, size_t(omp_get_max_threads()));
+  if (shares == 1) return work(size_t{0}, n);
+  // Whole cache lines of any element type, so that each share is aligned as the array is.
+  const size_t length = n / shares / 64 * 64;
+  std::exception_ptr failure;
+#pragma omp parallel for schedule(static)
+  for (int share = 0; share < int(shares); ++share) {
+    const size_t first = size_t(share) * length;
+    run_share(policy, work, first, size_t(share) + 1 == shares ? n - first : length, failure);
+  }
+  if (failure) std::rethrow_exception(failure);
+}
+
+#else
+
+template <class Work>
+HALF16_HOST_FUNCTION void spread(parallel_policy, size_t n, Work work) {
+  work(size_t{0}, n);
+}
+
+#endif
+
+template <class Op, class... In>
+HALF16_HOST_FUNCTION void apply_in_parallel(parallel_policy policy, const Op& op, size_t n, half16* out,
+                                            const In*... in) {
+  static_assert(std::is_copy_constructible_v<Op>,
+                "half16: each thread of a parallel apply copies the callable. To share one, pass std::ref(callable)");
+  spread(policy, n, [&](size_t first, size_t count) { h16::apply(op, (in + first)..., out + first, count); });
+}
+
+template <class... In>
+HALF16_HOST_FUNCTION exact_sum<sizeof...(In)> sum_in_parallel(parallel_policy policy, size_t n, const In*... in) {
+  exact_sum<sizeof...(In)> total{};
+  spread(policy, n, [&](size_t first, size_t count) {
+    const exact_sum<sizeof...(In)> share = sum_of_products(count, (in + first)...);
+    if (count == n) {
+      total = share;
+      return;
+    }
+#if defined(_OPENMP)
+#pragma omp critical(half16_total)
+#endif
+    total.add(share);
+  });
+  return total;
+}
+
+}  // namespace detail
+
+// Each thread calls its own copy of op. If any throw, one of the exceptions comes out once all threads have stopped.
+template <class Op>
+HALF16_HOST_FUNCTION void apply(parallel_policy policy, Op op, const half16* in, half16* out, std::size_t n) {
+  detail::apply_in_parallel(policy, op, n, out, in);
+}
+
+template <class Op>
+HALF16_HOST_FUNCTION void apply(parallel_policy policy, Op op, const half16* a, const half16* b, half16* out,
+                                std::size_t n) {
+  detail::apply_in_parallel(policy, op, n, out, a, b);
+}
+
+template <class Op>
+HALF16_HOST_FUNCTION void apply(parallel_policy policy, Op op, const half16* a, const half16* b, const half16* c,
+                                half16* out, std::size_t n) {
+  detail::apply_in_parallel(policy, op, n, out, a, b, c);
+}
+
+// `mode` is nothing or a rounding.
+template <class From, class To, class... Mode>
+HALF16_HOST_FUNCTION void convert(parallel_policy policy, const From* in, To* out, std::size_t n, Mode... mode) {
+  // In place and to another size, one thread's results would land on another's inputs.
+  if (sizeof(From) != sizeof(To) && static_cast<const void*>(in) == out) return h16::convert(in, out, n, mode...);
+  detail::spread(policy, n,
+                 [&](std::size_t first, std::size_t count) { h16::convert(in + first, out + first, count, mode...); });
+}
+
+template <class R = half16>
+[[nodiscard]] HALF16_HOST_FUNCTION R sum(parallel_policy policy, const half16* in, std::size_t n) {
+  return detail::sum_in_parallel(policy, n, in).rounded<R>();
+}
+
+template <class R = half16>
+[[nodiscard]] HALF16_HOST_FUNCTION R dot(parallel_policy policy, const half16* a, const half16* b, std::size_t n) {
+  return detail::sum_in_parallel(policy, n, a, b).rounded<R>();
+}
+
+}  // namespace h16
+
+#undef HALF16_THREADING
