@@ -1,0 +1,12 @@
+// The formatter for {fmt}, of which the user has included some part.
+#pragma once
+
+// A copy of {fmt} that another library bundles has brought its own format.h.
+#if !defined(FMT_FORMAT_H_)
+#include <fmt/format.h>
+#endif
+
+#include "format.hpp"
+
+template <class Char>
+struct fmt::formatter<h16::half16, Char> : h16::detail::half_formatter<fmt::formatter<float, Char>> {};

@@ -1,0 +1,53 @@
+// std::format, and the formatter that it shares with {fmt}.
+#pragma once
+
+#include <version>
+#if defined(__cpp_lib_format)
+#include <format>
+#endif
+
+#include "shortest.hpp"
+
+namespace h16::detail {
+
+// Whether a valid format specification has neither a type nor a precision.
+template <class Iterator>
+HALF16_HOST_FUNCTION constexpr bool asks_for_shortest(Iterator first, Iterator last) {
+  bool shortest = true;
+  for (; first != last; ++first) {
+    const auto c = *first;
+    const bool is_type = first + 1 == last && c != 'L' && (c | 0x20) >= 'a' && (c | 0x20) <= 'z';
+    if (c == '.' || is_type) shortest = false;
+    if (c == '<' || c == '>' || c == '^') shortest = true;  // What came before was the fill.
+  }
+  return shortest;
+}
+
+// Leaves the specification and the layout to the library's formatter of floats, and only chooses the digits.
+template <class FloatFormatter>
+class half_formatter {
+ public:
+  template <class Context>
+  HALF16_HOST_INLINE constexpr auto parse(Context& context) -> decltype(context.begin()) {
+    const auto first = context.begin();
+    const auto last = floats_.parse(context);
+    shortest_ = asks_for_shortest(first, last);
+    return last;
+  }
+
+  template <class Context>
+  HALF16_HOST_INLINE auto format(half16 x, Context& context) const -> decltype(context.out()) {
+    return floats_.format(shortest_ ? with_shortest_fraction(x) : float{x}, context);
+  }
+
+ private:
+  FloatFormatter floats_;
+  bool shortest_ = true;
+};
+
+}  // namespace h16::detail
+
+#if defined(__cpp_lib_format)
+template <class Char>
+struct std::formatter<h16::half16, Char> : h16::detail::half_formatter<std::formatter<float, Char>> {};
+#endif

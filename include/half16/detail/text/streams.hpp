@@ -1,0 +1,101 @@
+// Stream insertion and extraction, which treat flags, locales and errors as float's do.
+#pragma once
+
+#include <istream>
+#include <locale>
+#include <ostream>
+#include <string>
+
+#include "from_chars.hpp"
+
+namespace h16 {
+namespace detail {
+
+// Passes another buffer's characters on, and keeps those that are taken.
+template <class Char, class Traits>
+class HALF16_PER_FLAGS recording_buffer : public std::basic_streambuf<Char, Traits> {
+ public:
+  HALF16_HOST_INLINE explicit recording_buffer(std::basic_streambuf<Char, Traits>* source) : source_(source) {}
+
+  [[nodiscard]] HALF16_HOST_INLINE const std::basic_string<Char>& taken() const { return taken_; }
+
+ private:
+  typename Traits::int_type underflow() override { return source_->sgetc(); }
+
+  typename Traits::int_type uflow() override {
+    const auto c = source_->sbumpc();
+    if (!Traits::eq_int_type(c, Traits::eof())) taken_ += Traits::to_char_type(c);
+    return c;
+  }
+
+  std::basic_streambuf<Char, Traits>* source_;
+  std::basic_string<Char> taken_;
+};
+
+// A number as the "C" locale writes it.
+template <class Char>
+HALF16_HOST_FUNCTION void append_delocalized(std::string& plain, const std::basic_string<Char>& text,
+                                             const std::locale& locale) {
+  const auto& punctuation = std::use_facet<std::numpunct<Char>>(locale);
+  const auto& characters = std::use_facet<std::ctype<Char>>(locale);
+  for (const Char c : text) {
+    if (c == punctuation.decimal_point()) {
+      plain += '.';
+    } else if (c != punctuation.thousands_sep()) {
+      plain += characters.narrow(c, '?');
+    }
+  }
+}
+
+// Rounds the text that a stream took for `wide`, since narrowing that would round twice.
+HALF16_HOST_FUNCTION half16 round_extracted(const std::string& text, double wide) {
+  const half16 narrowed(wide);
+  if ((bit_cast<uint64>(wide) & binary64::magnitude) == 0) return narrowed;  // Also what bad text gives.
+  const char* first = text.c_str();
+  const char* const last = first + text.size();
+  if (*first == '+' || *first == '-') ++first;
+  const bool hexadecimal = *first == '0' && is_letter(first[1], 'x');  // libc++ takes it; libstdc++ does not.
+  const parsed number = hexadecimal ? parse_magnitude(first + 2, last, std::chars_format::hex)
+                                    : parse_magnitude(first, last, std::chars_format::general);
+  // The locale's num_get may have a notation of its own.
+  if (number.end != last || number.error == std::errc::invalid_argument) return narrowed;
+  return half16::from_bits(uint16(number.magnitude | (narrowed.bits() & binary16::sign)));
+}
+
+}  // namespace detail
+
+template <class Char, class Traits>
+HALF16_HOST_FUNCTION std::basic_ostream<Char, Traits>& operator<<(std::basic_ostream<Char, Traits>& out, half16 x) {
+  return out << float{x};
+}
+
+// Reads a double, so that the standard library decides where the number ends and whether it is well formed.
+template <class Char, class Traits>
+HALF16_HOST_FUNCTION std::basic_istream<Char, Traits>& operator>>(std::basic_istream<Char, Traits>& in, half16& x) {
+  using detail::binary16;
+  using detail::binary64;
+  const typename std::basic_istream<Char, Traits>::sentry ready(in);
+  if (!ready) return in;
+
+  detail::recording_buffer<Char, Traits> recorder(in.rdbuf());
+  std::basic_istream<Char, Traits> recorded(&recorder);
+  recorded.imbue(in.getloc());
+  recorded.flags(in.flags() & ~std::ios_base::skipws);
+  double wide = 0;
+  recorded >> wide;
+
+  if (!recorded.bad()) {
+    std::string text;
+    detail::append_delocalized(text, recorder.taken(), in.getloc());
+    x = detail::round_extracted(text, wide);
+    const bool is_finite_text = (detail::bit_cast<detail::uint64>(wide) & binary64::magnitude) < binary64::infinity;
+    if ((x.bits() & binary16::magnitude) == binary16::infinity && (is_finite_text || recorded.fail())) {
+      x = half16::from_bits(detail::uint16(x.bits() - 1));
+      recorded.setstate(std::ios_base::failbit);
+    }
+  }
+  in.setstate(recorded.rdstate());
+  return in;
+}
+
+}  // namespace h16
