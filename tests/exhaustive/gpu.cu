@@ -12,7 +12,6 @@ namespace {
 
 using exhaustive::Bits;
 using exhaustive::Cases;
-using exhaustive::Path;
 using h16::half16;
 using h16::half16x2;
 

@@ -48,7 +48,7 @@ class Tally {
   void show_progress(unsigned done, unsigned total) {
     if (done * 10 / total <= tenths_shown_) return;
     tenths_shown_ = done * 10 / total;
-    std::cout << name_ << ": " << tenths_shown_ * 10 << "%" << std::endl;
+    std::cout << name_ << ": " << tenths_shown_ * 10 << "%\n";
   }
 
   // Whether all was right.
@@ -57,7 +57,7 @@ class Tally {
     for (std::size_t i = 0; i < paths_.size(); ++i) {
       if (counts_[i].checked == 0) continue;
       std::cout << name_ << " on " << paths_[i].name << ": " << counts_[i].wrong << " wrong of " << counts_[i].checked
-                << std::endl;
+                << '\n';
       passed = passed && counts_[i].wrong == 0;
     }
     return passed && counts_[0].checked != 0;
@@ -78,8 +78,7 @@ class Tally {
       const unsigned wrong = count_wrong(right);
       counts_[i].checked += right.size();
       counts_[i].wrong += wrong;
-      if (wrong != 0 && ++counts_[i].batches_shown <= 10)
-        std::cout << paths_[i].name << ": " << describe() << std::endl;
+      if (wrong != 0 && ++counts_[i].batches_shown <= 10) std::cout << paths_[i].name << ": " << describe() << '\n';
     }
   }
 
@@ -220,8 +219,8 @@ void for_each_exponent(double log_base, const std::vector<double>& log_midpoints
 }
 
 void sweep_compoundn(Sweep& sweep) {
-  std::vector<double> log_midpoints;
-  for (Bits x = 0; x < infinity; ++x) log_midpoints.push_back(std::log(reference::midpoint_above(x)));
+  std::vector<double> log_midpoints(infinity);
+  for (Bits x = 0; x < infinity; ++x) log_midpoints[x] = std::log(reference::midpoint_above(x));
   Cases batch;
   batch.name = "compoundn";
   // A small x takes the longest, so an odd factor spreads them out.
@@ -325,13 +324,14 @@ void write_hardest(const std::string& path, const CasesByFunction& hardest) {
 
 int run_sweeps(int argc, char** argv, const std::vector<Path>& paths) try {
   const Options options = read_options({argv + 1, argv + argc});
+  std::cout << std::unitbuf;
   CasesByFunction hardest;
   for (const HardCase& hard : reference::hardest_cases) hardest[hard.function].push_back(hard);
   bool passed = true;
   for (const Definition& definition : options.sweeps) {
     Sweep sweep{{definition.name, paths}, {definition.name, definition.ties_are_exact}, options.stride};
     definition.run(sweep);
-    std::cout << definition.name << ": MPFR settled " << sweep.settler.exact_calls() << " near a midpoint" << std::endl;
+    std::cout << definition.name << ": MPFR settled " << sweep.settler.exact_calls() << " near a midpoint\n";
     passed = sweep.tally.finish() && passed;
     if (definition.run != sweep_narrowing) hardest[definition.name] = sweep.settler.hardest_cases();
   }

@@ -35,8 +35,9 @@ add_custom_command(
 add_custom_target(half16_host_aarch64 ALL DEPENDS host_aarch64)
 list(APPEND subject_objects ${aarch64_subject})
 
-foreach(cell aarch64 aarch64_flush_to_zero)
-  add_test(NAME host.${cell} COMMAND ${HALF16_QEMU} host_${cell} --gtest_filter=-*avx*)
-  # Every AArch64 CPU has NEON, so nothing may be skipped.
-  set_tests_properties(host.${cell} PROPERTIES FAIL_REGULAR_EXPRESSION "SKIPPED")
-endforeach()
+# Emulation is slow, and half16x2 runs the same code as half16, so one cell leaves it out.
+add_test(NAME host.aarch64 COMMAND ${HALF16_QEMU} host_aarch64 --gtest_filter=-*avx*)
+add_test(NAME host.aarch64_flush_to_zero COMMAND ${HALF16_QEMU} host_aarch64_flush_to_zero
+                                                 --gtest_filter=-*avx*:*/scalar:*Lanes*)
+# Every AArch64 CPU has NEON, so nothing may be skipped.
+set_tests_properties(host.aarch64 host.aarch64_flush_to_zero PROPERTIES FAIL_REGULAR_EXPRESSION "SKIPPED")

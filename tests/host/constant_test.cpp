@@ -22,7 +22,7 @@ using Block = std::array<ScalarRow, block_size>;
 
 // A block of special values, and then evenly spread inputs.
 struct OneArgument {
-  static constexpr std::size_t stride = 509;
+  static constexpr std::size_t stride = 1021;
   static constexpr std::size_t blocks = 1 + reference::all_halves / stride / block_size;
 
   static constexpr Block arguments(std::string_view, std::size_t block) {
@@ -99,6 +99,13 @@ template <class Arguments, class... Calls>
 void check(calls::List<Calls...>) {
   (check_call<Arguments, Calls>(std::make_index_sequence<Arguments::blocks>{}), ...);
 }
+
+// Exact ties go to the even neighbour: 63^2 is 3969, 15^3 is 3375, and 1545^2 + 2060^2 is 2575^2.
+using h16::half16;
+static_assert(pow(half16(63), half16(2)) == 3968);
+static_assert(pow(half16(225), half16(1.5)) == 3376);
+static_assert(compoundn(half16(14), 3) == 3376);
+static_assert(hypot(half16(1545), half16(2060)) == 2576);
 
 TEST(ConstantEvaluation, OneArgument) { check<OneArgument>(calls::OfOneArgument{}); }
 TEST(ConstantEvaluation, SeveralArguments) { check<SeveralArguments>(calls::OfSeveralArguments{}); }

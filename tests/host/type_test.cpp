@@ -46,11 +46,15 @@ constexpr bool mixes_to(half16 h = {}, Other other = {}) {
 static_assert(mixes_to<half16, half16>() && mixes_to<bool, half16>() && mixes_to<char, half16>());
 static_assert(mixes_to<int, half16>() && mixes_to<unsigned, half16>() && mixes_to<long long, half16>());
 static_assert(mixes_to<float, float>() && mixes_to<double, double>() && mixes_to<long double, long double>());
-static_assert(std::is_same_v<decltype(-half16{}), half16> && std::is_same_v<decltype(+half16{}), half16>);
+static_assert(std::is_same_v<decltype(-half16{}), half16>);
+static_assert(std::is_same_v<decltype(+half16{}), half16>);
 
-static_assert(half16(1.5F).bits() == 0x3E00 && half16(-65519.9).bits() == 0xFBFF && half16(2049).bits() == 0x6800);
-static_assert(half16(1 + 0x1p-11L + 0x1p-63L).bits() == 0x3C01);
-static_assert(float{half(0x0001)} == 0x1p-24F && static_cast<int>(half(0xC1FF)) == -2);
+static_assert(half16(1.5F).bits() == 0x3E00);
+static_assert(half16(-65519.9).bits() == 0xFBFF);
+static_assert(half16(2049).bits() == 0x6800);
+static_assert(half16(0x1.0020000000000002p0L).bits() == 0x3C01);
+static_assert(float{half(0x0003)} * 0x1p24F == 3);
+static_assert(static_cast<int>(half(0xC1FF)) == -2);
 
 TEST(Type, MixedExpressionsWorkInTheirResultType) {
   EXPECT_EQ((2048_h + 1).bits(), 0x6800);

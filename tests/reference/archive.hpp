@@ -2,7 +2,6 @@
 // An empty x stands for every half in order.
 #pragma once
 
-#include <cstring>
 #include <ostream>
 #include <string_view>
 
@@ -35,12 +34,12 @@ inline Cases read_record(std::string_view& archive, std::string_view wanted) {
   Cases cases;
   for_each_column(cases, [&](auto& column) {
     std::uint64_t count = 0;
-    std::memcpy(&count, archive.data(), sizeof count);
+    archive.copy(reinterpret_cast<char*>(&count), sizeof count);
     archive.remove_prefix(sizeof count);
     const std::size_t bytes = count * sizeof column[0];
     if (count != 0 && (cases.name.empty() || cases.name == wanted)) {
       column.resize(count);
-      std::memcpy(column.data(), archive.data(), bytes);
+      archive.copy(reinterpret_cast<char*>(column.data()), bytes);
     }
     archive.remove_prefix(bytes);
   });

@@ -1,7 +1,6 @@
 #include "reference/expected.hpp"
 
 #include <climits>
-#include <map>
 #include <stdexcept>
 
 #include "half16/detail/function_list.hpp"
@@ -43,12 +42,15 @@ long long saturated(double whole) {
 
 int place_in_total_order(Bits x) { return (x & sign_bit) != 0 ? -1 - magnitude(x) : x; }
 
+template <class T>
+using Named = std::pair<std::string_view, T>;
+
 // These round nothing, and some results depend on the platform, so they come from <cmath> where the test runs.
 #define HALF16_QUERY(name, result)                    \
   {                                                   \
 #name, [](Bits x) -> long long { return result; } \
   }
-const std::map<std::string_view, long long (*)(Bits)> queries = {
+constexpr Named<long long (*)(Bits)> queries[] = {
     HALF16_QUERY(isnan, category(x) == FP_NAN),
     HALF16_QUERY(isinf, category(x) == FP_INFINITE),
     HALF16_QUERY(isfinite, std::isfinite(to_double(x))),
@@ -73,7 +75,7 @@ const std::map<std::string_view, long long (*)(Bits)> queries = {
   {                                                                             \
 #name, [](Bits x, Bits y) { return std::name(to_double(x), to_double(y)); } \
   }
-const std::map<std::string_view, bool (*)(Bits, Bits)> relations = {
+constexpr Named<bool (*)(Bits, Bits)> relations[] = {
     HALF16_COMPARISON(==),
     HALF16_COMPARISON(!=),
     HALF16_COMPARISON(<),
@@ -90,8 +92,8 @@ const std::map<std::string_view, bool (*)(Bits, Bits)> relations = {
 };
 
 #define HALF16_ALIAS(alias, name) {#alias, #name},
-const std::map<std::string_view, std::string_view> aliases = {
-    {"scalbn", "ldexp"}, HALF16_UNARY_ALIASES(HALF16_ALIAS) HALF16_BINARY_ALIASES(HALF16_ALIAS)};
+constexpr Named<std::string_view> aliases[] = {{"scalbn", "ldexp"},
+                                               HALF16_UNARY_ALIASES(HALF16_ALIAS) HALF16_BINARY_ALIASES(HALF16_ALIAS)};
 
 Cases arguments_of(std::string_view name) {
   Cases cases = stored(name);
@@ -100,16 +102,20 @@ Cases arguments_of(std::string_view name) {
 }
 
 Cases find(std::string_view name) {
-  if (const auto alias = aliases.find(name); alias != aliases.end()) return stored(alias->second);
-  if (const auto query = queries.find(name); query != queries.end()) {
+  for (const auto& [alias, function] : aliases) {
+    if (alias == name) return stored(function);
+  }
+  for (const auto& [query_name, query] : queries) {
+    if (query_name != name) continue;
     Cases cases = arguments_of("neg");
-    for (const Bits x : cases.x) cases.integer.push_back(query->second(x));
+    for (const Bits x : cases.x) cases.integer.push_back(query(x));
     return cases;
   }
-  if (const auto relation = relations.find(name); relation != relations.end()) {
+  for (const auto& [relation_name, relation] : relations) {
+    if (relation_name != name) continue;
     Cases cases = arguments_of("sub");
     for (std::size_t row = 0; row < cases.size(); ++row) {
-      cases.integer.push_back(relation->second(cases.x[row], cases.y[row]));
+      cases.integer.push_back(relation(cases.x[row], cases.y[row]));
     }
     return cases;
   }

@@ -23,6 +23,7 @@ class Random {
   double log2_of_result() { return between(-26000, 17000) / 1000.0; }
 
  private:
+  // NOLINTNEXTLINE(bugprone-random-generator-seed): the sample must be the same in every build
   std::mt19937 engine_{16};
 };
 
