@@ -58,8 +58,7 @@ struct Row {
 #define FOR_CUDA_TYPES(name, ...) KERNEL(name, half, __VA_ARGS__) KERNEL(name, half2, __VA_ARGS__)
 #define FOR_ALL_TYPES(name, ...) FOR_OUR_TYPES(name, __VA_ARGS__) FOR_CUDA_TYPES(name, __VA_ARGS__)
 
-// The name is in parentheses because glibc makes issubnormal a macro.
-#define UNARY(name) FOR_ALL_TYPES(name, row.set((h16::name)(row.x())))
+#define UNARY(name) FOR_ALL_TYPES(name, row.set(h16::name(row.x())))
 #define BINARY(name) FOR_ALL_TYPES(name, row.set(h16::name(row.x(), row.y())))
 #define UNARY_ALIAS(alias, name) UNARY(alias)
 #define BINARY_ALIAS(alias, name) BINARY(alias)
