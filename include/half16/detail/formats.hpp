@@ -121,6 +121,17 @@ HALF16_FUNCTION constexpr typename To::bits widen(typename From::bits x) {
   return sign | ((magnitude << shift) + rebias);
 }
 
+template <class To, class From>
+HALF16_INLINE constexpr To saturated(From n) {
+  if constexpr (int64{lowest<From>} < int64{lowest<To>}) {
+    if (n < From{lowest<To>}) return lowest<To>;
+  }
+  if constexpr (!is_same<From, bool> && uint64{highest<From>} > uint64{highest<To>}) {
+    if (n > From{highest<To>}) return highest<To>;
+  }
+  return static_cast<To>(n);  // NOLINT(bugprone-signed-char-misuse): int8_t is a number here.
+}
+
 // Saturates, and takes NaN to 0.
 template <class Integer, class From>
 HALF16_FUNCTION constexpr Integer to_integer(typename From::bits x, rounding mode = rounding::toward_zero) {

@@ -102,10 +102,16 @@ HALF16_FUNCTION constexpr uint16 to_half(T x) {
 #endif
 }
 
+// float holds every integer that does not overflow binary16, and rounding cannot bring the others back in range.
+// Compilers convert wider and unsigned integers by subtraction, which gives -0 when the dynamic mode rounds down.
+template <class T>
+HALF16_INLINE constexpr float float_for_half(T n) {
+  return static_cast<float>(saturated<int>(n));
+}
+
 template <class T, only_if<is_integer<T>> = 0>
 HALF16_FUNCTION constexpr uint16 to_half(T n) {
-  // float holds every integer that does not overflow binary16, and rounding cannot bring the others back in range.
-  return at_compile_time() ? from_integer<binary16>(n) : to_half(static_cast<float>(n));
+  return at_compile_time() ? from_integer<binary16>(n) : to_half(float_for_half(n));
 }
 
 }  // namespace h16::detail
