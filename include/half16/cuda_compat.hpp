@@ -1,6 +1,8 @@
 // Global hNAME and h2NAME for every function, on __half and __half2: the names that code generators emit.
 #pragma once
 
+#include "detail/hide_macros.hpp"
+
 #include <cuda_fp16.h>
 
 #include "half16.hpp"
@@ -46,3 +48,5 @@ HALF16_CUDA_NAMES(fma, fma, x, y, z)
 #undef HALF16_UNARY_ALIAS
 #undef HALF16_CUDA_NAMES
 #undef HALF16_CUDA_NAME
+
+#include "detail/restore_macros.hpp"

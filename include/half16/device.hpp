@@ -2,6 +2,8 @@
 // synchronize, and return the launch's error.
 #pragma once
 
+#include "detail/hide_macros.hpp"
+
 #include "half16.hpp"
 
 #if !HALF16_CUDA
@@ -14,3 +16,5 @@
 #include "detail/gpu/atomics.hpp"
 #include "detail/gpu/reduce.hpp"
 #include "detail/gpu/shuffle.hpp"
+
+#include "detail/restore_macros.hpp"

@@ -1,6 +1,8 @@
 // half16, half16x2 and their correctly rounded functions, for the host, the device, NVRTC and constant expressions.
 #pragma once
 
+#include "detail/hide_macros.hpp"
+
 #include "detail/cast.hpp"
 #include "detail/functions.hpp"
 #include "detail/limits.hpp"
@@ -12,3 +14,5 @@
 #if HALF16_CUDA && __has_include(<cuda/std/limits>)
 #include "detail/cuda_limits.hpp"
 #endif
+
+#include "detail/restore_macros.hpp"
