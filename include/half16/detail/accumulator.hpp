@@ -15,6 +15,12 @@ class accumulator {
   template <class T, detail::only_if<detail::is_same<T, __half>> = 0>
   HALF16_FUNCTION constexpr accumulator(const T& x) : accumulator(detail::as_half(x)) {}
 
+  // A Thrust reference to a half, which CUB assigns to its running sum.
+  template <class Reference, class T = typename Reference::value_type,
+            detail::only_if<detail::is_one_of<T, half16, __half>> = 0,
+            class = decltype(T(*static_cast<Reference*>(nullptr)))>
+  HALF16_FUNCTION constexpr accumulator(const Reference& x) : accumulator(T(x)) {}
+
   // These would be rounded to half16 on the way in.
   template <class T, detail::only_if<detail::is_integer<T> || detail::is_floating<T>> = 0>
   explicit accumulator(T) = delete;
