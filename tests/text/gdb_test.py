@@ -1,0 +1,30 @@
+"""Runs inside gdb, on gdb_subject, after the pretty-printers have been loaded."""
+
+import subprocess
+
+import gdb  # type: ignore[import-untyped]
+
+
+def expect(expression: str, expected: str) -> None:
+    shown = str(gdb.parse_and_eval(expression))
+    assert shown == expected, f"{expression}: got {shown}, expected {expected}"
+
+
+def main() -> None:
+    expect("aliased", "0.1")
+    expect("pair", "{lo = 1.5, hi = -65504}")
+    expect("every_half.values[0x3c00]@2", "{1, 1.001}")
+    expect("referred", "0.1")
+    expect("aliased.bits_", "11878")
+
+    program = gdb.current_progspace().filename
+    texts = subprocess.run([program], capture_output=True, text=True, check=True).stdout.split()
+    assert len(texts) == 1 << 16
+    values = gdb.parse_and_eval("every_half.values")
+    for bits, expected in enumerate(texts):
+        shown = str(values[bits])
+        assert shown == expected, f"{bits:#06x}: got {shown}, expected {expected}"
+    print("every value is shown as to_string prints it")
+
+
+main()
