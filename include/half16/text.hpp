@@ -1,6 +1,8 @@
 // half16 as text: to_chars, from_chars, to_string, streams, std::format and {fmt}; and std::hash. Host only.
 // There is no #pragma once, so that including this file again after {fmt} adds the formatter for it.
 
+#include "detail/hide_macros.hpp"
+
 #include "detail/text/format.hpp"
 #include "detail/text/from_chars.hpp"
 #include "detail/text/hash.hpp"
@@ -11,3 +13,5 @@
 #if defined(FMT_VERSION)
 #include "detail/text/fmt.hpp"
 #endif
+
+#include "detail/restore_macros.hpp"
