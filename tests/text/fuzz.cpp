@@ -32,10 +32,11 @@ void check_from_chars(std::string_view text, std::chars_format format) {
   const auto got = from_chars(text.data(), text.data() + text.size(), x, format);
 
   double wide = 0;
-  auto [end, error] = std::from_chars(text.data(), text.data() + without_doubled_sign(text).size(), wide, format);
+  const std::string_view known = without_doubled_sign(text);
+  auto [end, error] = std::from_chars(known.data(), known.data() + known.size(), wide, format);
   Bits expected = untouched;
   if (error != std::errc::invalid_argument) {
-    std::string number(text.data(), end);
+    std::string number(text.data(), static_cast<std::size_t>(end - text.data()));
     if (format == std::chars_format::hex && std::isfinite(wide)) number.insert(number[0] == '-' ? 1 : 0, "0x");
     expected = nearest_half(number);
     const bool overflows = reference::magnitude(expected) == reference::infinity && std::isfinite(wide);

@@ -245,7 +245,7 @@ TEST(Streams, ReadAsFloatDoes) {
       {extract(" \n+1.5,2"), {0x3E00, good, ",2"}},
       {extract("-0"), {0x8000, eof, ""}},
       {extract("  "), {untouched, fail | eof, ""}},
-      {extract(" 1", {}, {}), {0x0000, fail, " 1"}},
+      {extract(" 1", {}, std::ios::dec), {0x0000, fail, " 1"}},
       {extract("z"), {0x0000, fail, "z"}},
       {extract("1e "), {0x0000, fail, " "}},
       {extract("65519 "), {0x7BFF, good, " "}},
