@@ -1,2 +1,11 @@
 include_directories(${CMAKE_CURRENT_SOURCE_DIR})
+
+# half16_add_example(name sources...): a program that checks its own results, and exits with 77 if it lacks a GPU.
+function(half16_add_example name)
+  add_executable(${name} ${ARGN})
+  target_link_libraries(${name} PRIVATE half16::half16)
+  add_test(NAME example.${name} COMMAND ${name})
+  set_tests_properties(example.${name} PROPERTIES SKIP_RETURN_CODE 77)
+endfunction()
+
 half16_add_subdirectories()

@@ -1,0 +1,5 @@
+if(CMAKE_CUDA_COMPILER)
+  include(${PROJECT_SOURCE_DIR}/cmake/nvrtc.cmake)
+  half16_add_example(nvrtc_erf main.cpp)
+  target_link_libraries(nvrtc_erf PRIVATE half16_nvrtc)
+endif()
