@@ -1,0 +1,22 @@
+// All the scalar device code. nvcc compiles it for three architectures, and NVRTC too, and neither may warn.
+#include <half16/cuda_compat.hpp>
+#include <half16/quant.hpp>
+
+#include "every_function.hpp"
+
+using h16::half16;
+using h16::half16x2;
+using namespace h16::literals;
+
+__global__ void functions(__half* values) { values[0] = call_every_function(values[1], values[2]); }
+
+__global__ void pairs(half16x2* ours, __half2* theirs) {
+  ours[0] = select(ours[1] < ours[2], fma(ours[1], ours[2], ours[3]) / 1.5_h, max(exp(ours[1]), -ours[2]));
+  theirs[0] = h2erf(theirs[1]);
+}
+
+__global__ void quantize(signed char* q, half16* x, float scale, h16::quant::multiplier m) {
+  q[0] = h16::quant::quantize<signed char>(x[0], scale, 3);
+  q[1] = h16::quant::requantize<signed char>(q[2], m, 3);
+  x[1] = h16::quant::dequantize(q[3], scale, 3);
+}
