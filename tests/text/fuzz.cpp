@@ -36,7 +36,7 @@ void check_from_chars(std::string_view text, std::chars_format format) {
   auto [end, error] = std::from_chars(known.data(), known.data() + known.size(), wide, format);
   Bits expected = untouched;
   if (error != std::errc::invalid_argument) {
-    std::string number(text.data(), static_cast<std::size_t>(end - text.data()));
+    std::string number(text.substr(0, static_cast<std::size_t>(end - text.data())));
     if (format == std::chars_format::hex && std::isfinite(wide)) number.insert(number[0] == '-' ? 1 : 0, "0x");
     expected = nearest_half(number);
     const bool overflows = reference::magnitude(expected) == reference::infinity && std::isfinite(wide);
