@@ -81,6 +81,16 @@ HALF16_HOST_FUNCTION void apply_in_parallel(parallel_policy policy, const Op& op
   spread(policy, n, [&](size_t first, size_t count) { h16::apply(op, (in + first)..., out + first, count); });
 }
 
+template <class Convert>
+HALF16_HOST_FUNCTION void spread_conversion(parallel_policy policy, const void* in, size_t in_size, void* out,
+                                            size_t out_size, size_t n, Convert convert_range) {
+  // In place and to another size, one thread's results would land on another's inputs.
+  if (in == out && in_size != out_size) return convert_range(in, out, n);
+  spread(policy, n, [&](size_t first, size_t count) {
+    convert_range(static_cast<const char*>(in) + first * in_size, static_cast<char*>(out) + first * out_size, count);
+  });
+}
+
 template <class... In>
 HALF16_HOST_FUNCTION exact_sum<sizeof...(In)> sum_in_parallel(parallel_policy policy, size_t n, const In*... in) {
   exact_sum<sizeof...(In)> total{};
@@ -121,10 +131,18 @@ HALF16_HOST_FUNCTION void apply(parallel_policy policy, Op op, const half16* a, 
 // `mode` is nothing or a rounding.
 template <class From, class To, class... Mode>
 HALF16_HOST_FUNCTION void convert(parallel_policy policy, const From* in, To* out, std::size_t n, Mode... mode) {
-  // In place and to another size, one thread's results would land on another's inputs.
-  if (sizeof(From) != sizeof(To) && static_cast<const void*>(in) == out) return h16::convert(in, out, n, mode...);
-  detail::spread(policy, n,
-                 [&](std::size_t first, std::size_t count) { h16::convert(in + first, out + first, count, mode...); });
+  detail::spread_conversion(policy, in, sizeof(From), out, sizeof(To), n,
+                            [&](const void* x, void* y, std::size_t count) {
+                              h16::convert(static_cast<const From*>(x), static_cast<To*>(y), count, mode...);
+                            });
+}
+
+template <class... Mode>
+HALF16_HOST_FUNCTION void convert(parallel_policy policy, dtype from, const void* in, dtype to, void* out,
+                                  std::size_t n, Mode... mode) {
+  detail::spread_conversion(
+      policy, in, dtype_size(from), out, dtype_size(to), n,
+      [&](const void* x, void* y, std::size_t count) { h16::convert(from, x, to, y, count, mode...); });
 }
 
 template <class R = half16>

@@ -1,0 +1,50 @@
+// Atomics and shuffles, under names that the harness can launch.
+#include "half16/device.hpp"
+
+using h16::half16;
+using h16::half16x2;
+
+#define KERNEL extern "C" __global__ void
+
+__device__ size_t thread_number() { return size_t{blockIdx.x} * blockDim.x + threadIdx.x; }
+
+// Thread i updates cells[first + i * step] with values[i], and keeps what the atomic returned in their place.
+#define UPDATE(name, operation, T)                                            \
+  KERNEL name(T* cells, size_t first, size_t step, T* values) {               \
+    const size_t i = thread_number();                                         \
+    values[i] = h16::atomic_##operation(cells + first + i * step, values[i]); \
+  }
+
+// One block updates the second of three cells in shared memory.
+#define UPDATE_SHARED(name, operation)                              \
+  KERNEL name(half16* cells, const half16* values) {                \
+    __shared__ half16 copy[3];                                      \
+    if (threadIdx.x < 3) copy[threadIdx.x] = cells[threadIdx.x];    \
+    __syncthreads();                                                \
+    h16::device::atomic_##operation(&copy[1], values[threadIdx.x]); \
+    __syncthreads();                                                \
+    if (threadIdx.x < 3) cells[threadIdx.x] = copy[threadIdx.x];    \
+  }
+
+#define ATOMIC(operation)                           \
+  UPDATE(operation##_half16, operation, half16)     \
+  UPDATE(operation##_half, operation, __half)       \
+  UPDATE(operation##_half16x2, operation, half16x2) \
+  UPDATE(operation##_half2, operation, __half2)     \
+  UPDATE_SHARED(operation##_shared, operation)
+ATOMIC(add)
+ATOMIC(min)
+ATOMIC(max)
+
+// half16 goes by CUDA's name and half16x2 by ours. A float must still reach CUDA's own.
+#define SHUFFLE(name)                                                                          \
+  KERNEL name##_kernel(half16* singles, half16x2* pairs, float* floats, int lane, int width) { \
+    using namespace h16;                                                                       \
+    singles[threadIdx.x] = __##name(~0U, singles[threadIdx.x], lane, width);                   \
+    pairs[threadIdx.x] = name(~0U, pairs[threadIdx.x], lane, width);                           \
+    floats[threadIdx.x] = __##name(~0U, floats[threadIdx.x], lane, width);                     \
+  }
+SHUFFLE(shfl_sync)
+SHUFFLE(shfl_up_sync)
+SHUFFLE(shfl_down_sync)
+SHUFFLE(shfl_xor_sync)

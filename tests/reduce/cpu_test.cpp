@@ -1,0 +1,208 @@
+// sum, dot, accumulator and the parallel calls on the CPU.
+#include <gtest/gtest.h>
+#include <omp.h>
+
+#include <cstdio>
+
+#include "host/guarded.hpp"
+#include "reduce/judge.hpp"
+#include "reduce/on_cpu.hpp"
+
+void apply_without_openmp(h16::half16 (*op)(h16::half16), h16::half16* values, std::size_t n);
+
+namespace {
+
+using h16::accumulator;
+using h16::half16;
+using problems::halves;
+using problems::on_cpu;
+using problems::Problem;
+using problems::right_results;
+using problems::wrong_results;
+
+class Reductions : public testing::TestWithParam<h16::isa> {
+  void SetUp() override {
+    if (!h16::use_isa(GetParam())) GTEST_SKIP() << "this CPU lacks the instruction set";
+  }
+};
+
+constexpr const char* isa_names[] = {"scalar", "avx2", "avx512", "neon"};
+INSTANTIATE_TEST_SUITE_P(Isa, Reductions,
+                         testing::Values(h16::isa::scalar, h16::isa::avx2, h16::isa::avx512, h16::isa::neon),
+                         [](const auto& test) { return isa_names[test.index]; });
+
+TEST_P(Reductions, EqualMpfr) {
+  for (const Problem& problem : problems::all()) {
+    ASSERT_EQ(wrong_results(on_cpu(problem), right_results(problem)), "") << problem.name;
+  }
+}
+
+TEST_P(Reductions, DoNotStallAt2048) {
+  const std::vector<half16> ones(2050, 1);
+  EXPECT_EQ(h16::sum(ones.data(), ones.size()).bits(), 0x6801);
+  EXPECT_EQ(h16::dot(ones.data(), ones.data(), ones.size()).bits(), 0x6801);
+}
+
+TEST_P(Reductions, TouchNothingBesideTheArrays) {
+  EXPECT_EQ(on_cpu(nullptr, nullptr, 0), problems::Results{});
+  Guarded<reference::Bits> a;
+  Guarded<reference::Bits> b;
+  for (std::size_t n = 0; n <= 70; ++n) {
+    const Problem problem = problems::random(n);
+    for (const Edge edge : edges) {
+      const auto got = on_cpu(halves(a.place(problem.a, edge)), halves(b.place(problem.b, Edge::end)), n);
+      ASSERT_EQ(wrong_results(got, right_results(problem)), "") << problem.name;
+    }
+  }
+}
+
+// CTest names the command that runs one build of print_results.cpp.
+TEST(OtherBuild, EqualsMpfr) {
+  const char* const command = std::getenv("HALF16_PRINT_RESULTS");
+  if (command == nullptr) GTEST_SKIP() << "HALF16_PRINT_RESULTS is not set";
+  std::unique_ptr<FILE, int (*)(FILE*)> output(popen(command, "r"), pclose);  // NOLINT(bugprone-command-processor)
+  ASSERT_NE(output, nullptr);
+  for (const char* set : {"best", "scalar"}) {
+    for (const Problem& problem : problems::all()) {
+      problems::Results got{};
+      for (std::uint64_t& bits : got) {
+        char line[32];
+        ASSERT_NE(std::fgets(line, sizeof line, output.get()), nullptr);
+        bits = std::stoull(line, nullptr, 16);
+      }
+      ASSERT_EQ(wrong_results(got, right_results(problem)), "") << problem.name << " in the " << set << " set";
+    }
+  }
+  EXPECT_EQ(pclose(output.release()), 0);
+}
+
+constexpr half16 minus_zero = half16::from_bits(0x8000);
+static_assert(accumulator().result().bits() == 0);
+static_assert((accumulator() + minus_zero).result().bits() == 0x8000);
+static_assert((half16(2048) + accumulator(half16(1)) + half16(1)).result<double>() == 2050);
+static_assert(std::is_trivially_copyable_v<accumulator> && sizeof(accumulator) == 16);
+static_assert(!std::is_constructible_v<accumulator, int> && !std::is_constructible_v<accumulator, float>);
+
+TEST(Accumulator, EqualsMpfrHoweverTermsAreGrouped) {
+  for (const Problem& problem : problems::all()) {
+    accumulator groups[3];
+    for (std::size_t i = 0; i < problem.a.size(); ++i) groups[i % 3] += half16::from_bits(problem.a[i]);
+    const accumulator total = groups[2] + (groups[0] + groups[1]);
+    const problems::Results right = right_results(problem);
+    problems::Results got = right;
+    got[0] = total.result().bits();
+    got[1] = problems::bits_of<std::uint32_t>(total.result<float>());
+    got[2] = problems::bits_of<std::uint64_t>(total.result<double>());
+    ASSERT_EQ(wrong_results(got, right), "") << problem.name;
+  }
+}
+
+TEST(Accumulator, HoldsMoreTermsThanMemoryDoes) {
+  const half16 largest = half16::from_bits(0x7BFF);
+  const half16 least = half16::from_bits(1);
+  accumulator up = largest;
+  accumulator down = -largest;
+  for (int doublings = 1; doublings <= 83; ++doublings) {
+    up += up;
+    down += down;
+    ASSERT_EQ(up.result<double>(), std::ldexp(65504, doublings));
+    ASSERT_EQ((down + least + up).result().bits(), 1);
+  }
+}
+
+// No array is long enough to reach the top word of a dot product in a test.
+TEST(ExactSum, RoundsProductsInEveryWord) {
+  for (const int sign : {1, -1}) {
+    for (int shift = 54; shift <= 126; ++shift) {
+      h16::detail::exact_sum<2> total{};
+      total.add_units(sign * ((1LL << 36) + (1LL << 12)), shift, h16::detail::mark::other_finite);
+      ASSERT_EQ(total.rounded<float>(), std::ldexp(sign, shift - 12)) << "a tie goes to even";
+      total.add_units(sign, 0, h16::detail::mark::other_finite);
+      ASSERT_EQ(total.rounded<float>(), std::ldexp(sign * (1 + 0x1p-23), shift - 12)) << "the last unit breaks it";
+    }
+  }
+}
+
+constexpr std::size_t long_array = 333'337;
+
+class Parallel : public testing::TestWithParam<int> {
+ protected:
+  void SetUp() override { omp_set_num_threads(GetParam()); }
+
+  const Problem problem = problems::random(long_array);
+  const half16* const a = halves(problem.a.data());
+  const half16* const b = halves(problem.b.data());
+};
+
+INSTANTIATE_TEST_SUITE_P(Threads, Parallel, testing::Values(1, 2, 3, 7), testing::PrintToStringParamName());
+
+TEST_P(Parallel, SumAndDotEqualMpfr) {
+  EXPECT_EQ(wrong_results(on_cpu(problem, h16::parallel), right_results(problem)), "");
+  Problem special{"", problems::Halves(long_array, 0x8000), problems::Halves(long_array, 0x3C00)};
+  for (const reference::Bits last : problems::Halves{0x8000, 0x0000, 0xFC00}) {
+    special.a.back() = last;
+    EXPECT_EQ(h16::sum(h16::parallel, halves(special.a.data()), long_array).bits(), last);
+  }
+  EXPECT_EQ(on_cpu(nullptr, nullptr, 0, h16::parallel), problems::Results{});
+}
+
+// Whether call(out) and call(out, h16::parallel) write the same bytes, to a buffer that starts as a copy of `start`.
+template <class Call>
+bool same_as_serial(const half16* start, Call call) {
+  std::vector<double> serial(long_array + 1);
+  std::memcpy(serial.data(), start, long_array * sizeof(half16));
+  std::vector<double> parallel = serial;
+  call(static_cast<void*>(serial.data()));
+  call(static_cast<void*>(parallel.data()), h16::parallel);
+  return std::memcmp(static_cast<void*>(serial.data()), parallel.data(), serial.size() * sizeof(double)) == 0;
+}
+
+#define EXPECT_SAME_AS_SERIAL(function, ...) \
+  EXPECT_TRUE(same_as_serial(a, [&](void* out, auto... policy) { h16::function(policy..., __VA_ARGS__); }))
+
+TEST_P(Parallel, ApplyAndConvertEqualTheSerialCalls) {
+  const auto as_halves = [](void* out) { return static_cast<half16*>(out); };
+  const auto blend = [](half16 x, half16 y, half16 z) { return x < 0 ? y : z; };
+  EXPECT_SAME_AS_SERIAL(apply, h16::op::neg, as_halves(out), as_halves(out), long_array);
+  EXPECT_SAME_AS_SERIAL(apply, h16::op::sub, a, b, as_halves(out) + 1, long_array);
+  EXPECT_SAME_AS_SERIAL(apply, blend, a, b, as_halves(out), as_halves(out), long_array);
+  EXPECT_SAME_AS_SERIAL(convert, b, static_cast<double*>(out), long_array);
+  EXPECT_SAME_AS_SERIAL(convert, as_halves(out), static_cast<double*>(out), long_array);
+  EXPECT_SAME_AS_SERIAL(convert, b, static_cast<long long*>(out), long_array, h16::rounding::upward);
+  EXPECT_SAME_AS_SERIAL(convert, h16::dtype::float16, b, h16::dtype::int8, out, long_array);
+  EXPECT_SAME_AS_SERIAL(convert, h16::dtype::float16, out, h16::dtype::int8, out, long_array);
+}
+
+half16 thread_number(half16 /*unused*/) { return omp_get_thread_num(); }
+
+TEST_P(Parallel, UsesThreadsOnlyForLongArraysAndOnlyWithOpenmp) {
+  std::vector<half16> numbers(long_array);
+  h16::apply(h16::parallel, thread_number, a, numbers.data(), long_array);
+  EXPECT_EQ(int(numbers.back()), std::min(GetParam(), 5) - 1);
+  apply_without_openmp(thread_number, numbers.data(), long_array);
+  EXPECT_EQ(int(numbers.back()), 0);
+
+  int inside_a_team = 0;
+  const auto note_team = [&](half16 x) {
+    inside_a_team += omp_get_level();
+    return x;
+  };
+  h16::apply(h16::parallel, note_team, a, numbers.data(), 100'000);
+  EXPECT_EQ(inside_a_team, 0);
+}
+
+TEST_P(Parallel, PassesAnExceptionOn) {
+  std::vector<half16> out(long_array);
+  const auto refuse = [](half16) -> half16 { throw std::domain_error("refused"); };
+  EXPECT_THROW(h16::apply(h16::parallel, refuse, a, out.data(), long_array), std::domain_error);
+}
+
+TEST_P(Parallel, WorksInsideTheCallersOwnThreads) {
+  const auto serial = h16::sum<double>(a, long_array);
+  int wrong = 0;
+#pragma omp parallel reduction(+ : wrong)
+  wrong += h16::sum<double>(h16::parallel, a, long_array) != serial ? 1 : 0;
+  EXPECT_EQ(wrong, 0);
+}
+
+}  // namespace

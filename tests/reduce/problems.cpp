@@ -1,0 +1,118 @@
+#include "reduce/problems.hpp"
+
+#include <random>
+#include <utility>
+
+#include "reference/binary16.hpp"
+
+namespace problems {
+namespace {
+
+using reference::Bits;
+using reference::negated;
+using reference::one;
+
+constexpr Bits largest = 0x7BFF;
+constexpr Bits minus_zero = 0x8000;
+
+// std::shuffle and the distributions differ between standard libraries; the engine does not.
+Problem shuffled(Problem problem) {
+  std::mt19937 engine(7);
+  for (std::size_t i = problem.a.size(); i > 1; --i) {
+    const std::size_t other = engine() % i;
+    std::swap(problem.a[i - 1], problem.a[other]);
+    std::swap(problem.b[i - 1], problem.b[other]);
+  }
+  return problem;
+}
+
+// Large terms that cancel, in any order, and leave only `rest`.
+Problem cancelling(Problem rest, std::size_t pairs) {
+  const Problem noise = random(pairs);
+  for (std::size_t i = 0; i < pairs; ++i) {
+    rest.a.insert(rest.a.end(), {noise.a[i], negated(noise.a[i])});
+    rest.b.insert(rest.b.end(), 2, noise.b[i]);
+  }
+  rest.name += ", among terms that cancel";
+  return shuffled(std::move(rest));
+}
+
+Problem repeated(const std::string& name, std::size_t n, Bits a, Bits b) { return {name, Halves(n, a), Halves(n, b)}; }
+
+// Results on a midpoint of some format, and a least unit to either side of it.
+std::vector<Problem> near_midpoints() {
+  const std::vector<Problem> ties = {
+      {"2049", {0x6800, one}, {one, one}},        {"2051", {0x6801, one}, {one, one}},
+      {"65520", {largest, 0x4C00}, {one, one}},   {"2^15 + 2^-9", {0x7800, 0x1800}, {one, one}},
+      {"a product of 2^-25", {0x0001}, {0x3800}}, {"products of 2^30 + 2^-23", {0x7800, 0x0002}, {0x7800, one}},
+  };
+  std::vector<Problem> list;
+  for (const Problem& tie : ties) {
+    list.push_back(cancelling(tie, 40));
+    for (const Bits nudge : {Bits{0x0001}, Bits{0x8001}}) {
+      Problem near{tie.name + (nudge == 1 ? " and a little" : " less a little"), tie.a, tie.b};
+      near.a.push_back(nudge);
+      near.b.push_back(0x0001);
+      list.push_back(cancelling(near, 40));
+    }
+  }
+  return list;
+}
+
+// One or two odd terms at each place of an array that has a SIMD body and a tail.
+void add_special_values(std::vector<Problem>& list) {
+  constexpr std::size_t length = 37;
+  constexpr Bits values[] = {0x0000, 0x8000, 0x0001, 0xBC00, 0x7C00, 0xFC00, 0x7C01, 0xFE00};
+  std::size_t place = 0;
+  for (const Bits background : {minus_zero, largest}) {
+    for (const Bits x : values) {
+      for (const Bits y : values) {
+        Problem factors =
+            repeated("factors " + std::to_string(x) + " and " + std::to_string(y), length, background, one);
+        Problem terms = repeated("terms " + std::to_string(x) + " and " + std::to_string(y), length, background, one);
+        place = (place + 1) % length;
+        factors.a[place] = terms.a[place] = x;
+        factors.b[place] = terms.a[(place + 9) % length] = y;
+        list.insert(list.end(), {factors, terms});
+      }
+    }
+  }
+}
+
+}  // namespace
+
+Problem random(std::size_t n) {
+  std::mt19937 engine(static_cast<unsigned>(n));
+  const auto draw = [&] {
+    const auto index = engine() % (2UL * reference::infinity);
+    return static_cast<Bits>(index / 2 | index % 2 << 15);
+  };
+  Problem problem{std::to_string(n) + " random terms", {}, {}};
+  for (std::size_t i = 0; i < n; ++i) {
+    problem.a.push_back(draw());
+    problem.b.push_back(draw());
+  }
+  return problem;
+}
+
+std::vector<Problem> all() {
+  std::vector<Problem> list = near_midpoints();
+  add_special_values(list);
+  for (std::size_t n = 0; n <= 70; ++n) list.push_back(random(n));
+  list.push_back(random(5003));
+  list.push_back(shuffled(random(5003)));
+  list.push_back(cancelling({"nothing", {}, {}}, 501));
+  list.push_back(cancelling({"the least subnormal", {0x8001}, {0x0001}}, 20001));
+  list.push_back(repeated("2,050 ones", 2050, one, one));
+  list.push_back(repeated("minus zeros", 99, minus_zero, one));
+
+  // Long enough to overflow a 32-bit lane of the widest registers, were it never emptied.
+  list.push_back(repeated("the largest value", 70001, largest, negated(largest)));
+  Problem there_and_back = repeated("beyond the largest value and back", 3001, largest, largest);
+  there_and_back.a.insert(there_and_back.a.end(), 3000, negated(largest));
+  there_and_back.b.resize(there_and_back.a.size(), largest);
+  list.push_back(there_and_back);
+  return list;
+}
+
+}  // namespace problems
