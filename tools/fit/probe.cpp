@@ -58,7 +58,8 @@ using namespace h16::detail;
 
 template <class Kernel, class T>
 T run(std::uint16_t x) {
-  return probe<T>::value(Kernel::evaluate(probe_lane<T>(T(to_float(x)))).part[0]);
+  const probe_lane<T> lane = T(to_float(x));
+  return probe<T>::value(usual_inputs<Kernel>::mend(lane, Kernel::evaluate(lane)).part[0]);
 }
 
 struct entry {

@@ -31,8 +31,12 @@ HALF16_PER_FLAGS HALF16_HOST_DEVICE HALF16_NOINLINE half16 settle(A... a) {
 
 template <class Kernel, class F, class... A>
 HALF16_FUNCTION constexpr half16 through(A... a) {
-  const auto y = on_lanes<Kernel>(to_lane<F>(a)...);
-  if constexpr (Kernel::kind == method::lanes) {
+  const auto y = Kernel::evaluate(to_lane<F>(a)...);
+  if constexpr (has_rare_inputs<Kernel>) {
+    short rare = 0;
+    flag_rare<Kernel>(rare, a.bits()...);
+    return from_lane(HALF16_UNLIKELY(rare) ? mended<Kernel>(to_lane<F>(a)..., y) : y);
+  } else if constexpr (Kernel::kind == method::lanes) {
     return from_lane(y);
   } else if constexpr (is_wide<F>) {
     return from_lane(y.value);

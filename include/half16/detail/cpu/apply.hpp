@@ -15,8 +15,10 @@ struct kernel_step {
   HALF16_HOST_INLINE static void run(half16* out, const In*... in) {
     if constexpr (F::size == 1 && Kernel::kind != method::bits) {
       *out = through<Kernel, F>(*in...);
+    } else if constexpr (has_rare_inputs<Kernel>) {
+      evaluate_and_mend<F>(out, in...);
     } else if constexpr (Kernel::kind == method::lanes) {
-      on_lanes<Kernel>(F::load(in)...).store(out);
+      Kernel::evaluate(F::load(in)...).store(out);
     } else {
       // The buffer cannot overlap an input, which lets the compiler vectorize a kernel on bits.
       half16 results[size_t{F::size}];
@@ -27,6 +29,28 @@ struct kernel_step {
       }
       std::memcpy(static_cast<void*>(out), results, sizeof results);
     }
+  }
+
+  template <class F>
+  HALF16_HOST_INLINE static void evaluate_and_mend(half16* out, const half16* in) {
+    using target = typename F::target;
+    typename target::packed_flags rare{};
+    flag_rare_in<F::size>(rare, in, typename target::packed_halves{});
+    const F y = Kernel::evaluate(F::load(in));
+    if (HALF16_UNLIKELY(target::any(rare))) {
+      // Loading again spares the usual path the registers that would hold x.
+      mended<Kernel>(F::load(opaque(in)), y).store(out);
+    } else {
+      y.store(out);
+    }
+  }
+
+  template <int Size, class Flags, class Halves>
+  HALF16_HOST_INLINE static void flag_rare_in(Flags& rare, const half16* in, Halves&& x) {
+    constexpr int length = sizeof x / sizeof(half16);
+    std::memcpy(&x, in, sizeof x);
+    flag_rare<Kernel>(rare, x);
+    if constexpr (Size > length) flag_rare_in<Size - length>(rare, in + length, x);
   }
 
   template <class F, class... In>

@@ -10,6 +10,13 @@
 
 #define HALF16_AVX_MEMBERS(head, reg, flag)                                                              \
   using scalar = float;                                                                                  \
+  using packed_halves = uint16 __attribute__((vector_size(32)));                                         \
+  using packed_flags = short __attribute__((vector_size(32)));                                           \
+  head bool any(const packed_flags& flags) {                                                             \
+    uint32 signs = 0;                                                                                    \
+    __asm__("vpmovmskb" HALF16_OPERANDS_2 : "=r"(signs) : "x"(flags));                                   \
+    return signs != 0;                                                                                   \
+  }                                                                                                      \
   head void load(word& r, const half16* from) {                                                          \
     halves h{};                                                                                          \
     __builtin_memcpy(&h, from, sizeof h);                                                                \

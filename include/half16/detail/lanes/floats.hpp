@@ -6,6 +6,7 @@
 //   splat            one bit pattern in every lane
 //   load, store      from and to half16
 //   add, sub, mul, div, sqrt, fma, fnma, less, less_equal, equal, select, at_most, at_least
+// and, for arrays, a register of packed_halves, the packed_flags that comparing two gives, and `any` of those.
 // Values stay integers and the arithmetic is the target's own instructions, so no compiler flag can reorder, fuse or
 // drop any of it. Registers pass by reference, because how they pass by value depends on the caller's -m flags.
 #pragma once
@@ -26,9 +27,20 @@ struct masks {
   }
 };
 
+template <class Target, size_t Count, bool IsScalar = Target::width == 1>
+struct registers {
+  typename Target::word part[Count];
+};
+
+// GCC keeps a const aggregate in memory unless it has a mutable member, which a constant expression cannot read.
+template <class Target, size_t Count>
+struct registers<Target, Count, false> {
+  mutable typename Target::word part[Count];
+};
+
 // Part is 0, 1, ...: working on several registers at once gives the CPU independent chains to overlap.
 template <class Target, int... Part>
-struct floats {
+struct floats : registers<Target, sizeof...(Part)> {
   using target = Target;
   using scalar = typename Target::scalar;
   using format = format_of<scalar>;
@@ -37,9 +49,9 @@ struct floats {
   using mask = masks<Target, Part...>;
   static constexpr int size = Target::width * int{sizeof...(Part)};
 
-  word part[sizeof...(Part)];
+  using registers<Target, sizeof...(Part)>::part;
 
-  HALF16_INLINE constexpr floats() : part{} {}
+  HALF16_INLINE constexpr floats() : registers<Target, sizeof...(Part)>{} {}
   HALF16_INLINE constexpr floats(scalar constant) : floats(from_bits(bit_cast<bits>(constant))) {}
 
   HALF16_INLINE static constexpr floats from_bits(bits pattern) {

@@ -9,6 +9,8 @@ struct neon {
   using scalar = float;
   using word = uint32 __attribute__((vector_size(16)));
   using halves = uint16 __attribute__((vector_size(8)));
+  using packed_halves = uint16 __attribute__((vector_size(16)));
+  using packed_flags = short __attribute__((vector_size(16)));
   using mask = word;
   static constexpr int width = 4;
 
@@ -52,6 +54,11 @@ struct neon {
     a = sum;
   }
   HALF16_INLINE static void sqrt(word& r, const word& a) { __asm__("fsqrt %0.4s, %1.4s" : "=w"(r) : "w"(a)); }
+  HALF16_INLINE static bool any(const packed_flags& flags) {
+    word widest{};
+    __asm__("umaxv %s0, %1.4s" : "=w"(widest) : "w"(flags));
+    return widest[0] != 0;
+  }
   HALF16_INLINE static void select(word& r, const mask& m, const word& a, const word& b) { r = (m & a) | (~m & b); }
 };
 

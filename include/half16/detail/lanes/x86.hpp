@@ -38,12 +38,14 @@
   HALF16_X86_INSTRUCTION(head, statement, less, mask, "vcmplt" suffix, flag, reg(a), last(b))       \
   HALF16_X86_INSTRUCTION(head, statement, less_equal, mask, "vcmple" suffix, flag, reg(a), last(b)) \
   HALF16_X86_INSTRUCTION(head, statement, equal, mask, "vcmpeq" suffix, flag, reg(a), last(b))
-#define HALF16_X86_FUSED(head, statement, suffix, reg, last)                         \
-  head void fma(word& a, const word& b, const word& c) {                             \
-    statement("vfmadd213" suffix HALF16_OPERANDS_3 : "+" reg(a) : reg(b), last(c));  \
-  }                                                                                  \
-  head void fnma(word& a, const word& b, const word& c) {                            \
-    statement("vfnmadd213" suffix HALF16_OPERANDS_3 : "+" reg(a) : reg(b), last(c)); \
+#define HALF16_X86_FUSED(head, statement, suffix, reg, last)                           \
+  head void fma(word& a, const word& b, const word& c) {                               \
+    statement("vfmadd213" suffix HALF16_OPERANDS_3 : "+" reg(a) : reg(b), last(c));    \
+  }                                                                                    \
+  head void fnma(word& a, const word& b, const word& c) {                              \
+    word sum = c;                                                                      \
+    statement("vfnmadd231" suffix HALF16_OPERANDS_3 : "+" reg(sum) : reg(a), last(b)); \
+    a = sum;                                                                           \
   }
 
 // GCC builds an integer constant in three instructions, even inside a loop, but loads a float one.

@@ -2,7 +2,8 @@
 // where that tail has rounded to 0.
 #pragma once
 
-#include "erf.hpp"
+#include "exp.hpp"
+#include "log.hpp"
 
 namespace h16::detail {
 
@@ -31,10 +32,14 @@ HALF16_KERNEL(silu, x) {
   return gated(x, a, logistic_tail<silu_p>(a, F(log2_e)));
 }
 
-// fit x * erfc(-x / sqrt(2)) / 2: gelu_p[9]
+// The square root of the tail falls gently enough for a quotient. Its numerator is expanded about the far end, where
+// it would otherwise cancel.
+// fit x * erfc(-x / sqrt(2)) / 2: gelu_p[5] gelu_q[8]
 HALF16_KERNEL(gelu, x) {
-  const F a = at_most(magnitude(x), 5.875f);
-  return gated(x, a, gaussian_tail<gelu_p>(a));
+  constexpr float end = 5.875f;
+  const F a = at_most(magnitude(x), end);
+  const F tail_root = polynomial<gelu_p>(end - a) / polynomial<gelu_q>(a);
+  return gated(x, a, tail_root * tail_root);
 }
 
 // (1 + tanh(u)) / 2 is sigmoid(2u).
@@ -49,7 +54,7 @@ HALF16_KERNEL(gelu_tanh, x) {
 // fit log1p(exp(x)): softplus_p[5]
 HALF16_KERNEL(softplus, x) {
   const F tail = exponential<F>(at_most(magnitude(x), 18), -log2_e).template evaluate<exp_p>();
-  return log_near_one<softplus_p>(tail, at_least(x, F(0)));
+  return log_of_ratio<softplus_p>(tail / (tail + 2), at_least(x, F(0)));
 }
 
 // log(x / (1 - x)) is odd about 1/2, and the ratio less 1 does not cancel there.

@@ -14,9 +14,6 @@ HALF16_KERNEL(rcp, x) { return 1 / x; }
 HALF16_KERNEL(sqrt, x) { return root(x); }
 HALF16_KERNEL(fdim, a, b) { return F::select(a <= b, 0, a - b); }
 
-// Three roundings, none of which happens to cross a midpoint.
-HALF16_KERNEL(rsqrt, x) { return 1 / root(x); }
-
 // The product is exact. An inexact sum is rounded to odd, so that it cannot pass for a midpoint.
 HALF16_KERNEL(fma, a, b, c) {
   const F product = a * b;

@@ -6,20 +6,14 @@
 
 namespace h16::detail {
 
-// 2^P(a). The logarithm of a Gaussian tail is nearly a parabola, so this form keeps its relative accuracy.
-template <class P, class F>
-HALF16_INLINE constexpr F gaussian_tail(const F& a) {
-  return exponential<F>(polynomial<P>(a), 1).template evaluate<exp2_p>();
-}
-
 // erf rounds to 1 from 2.6 on.
 // fit erf(x): erf_p[4] erf_q[4]
 HALF16_KERNEL(erf, x) { return odd_rational<erf_p, erf_q>(clamp(x, -2.625f, 2.625f)); }
 
-// erfc(-a) = 2 - erfc(a), and erfc(4) rounds to 0.
+// The logarithm of the tail is nearly a parabola. erfc(-a) = 2 - erfc(a), and erfc(4) rounds to 0.
 // fit erfc(x): erfc_p[10]
 HALF16_KERNEL(erfc, x) {
-  const F tail = gaussian_tail<erfc_p>(at_most(magnitude(x), 4));
+  const F tail = exponential<F>(polynomial<erfc_p>(at_most(magnitude(x), 4))).template evaluate<exp2_p>();
   return F::select(x < 0, 2 - tail, tail);
 }
 

@@ -1,5 +1,4 @@
 // b^x = 2^k 2^r, with k the integer nearest x log2(b), so that |r| <= 1/2.
-// Each function first limits x to where its result has stopped changing.
 #pragma once
 
 #include "polynomial.hpp"
@@ -18,6 +17,12 @@ struct exponential {
     rest = fused(x, factor, k.negated());
   }
 
+  HALF16_INLINE constexpr explicit exponential(const F& x) {
+    const nearest_exponent<F> k(x);
+    power = k.power();
+    rest = x - k.value();
+  }
+
   template <class P>
   HALF16_INLINE constexpr F evaluate() const {
     return power * polynomial<P>(rest);
@@ -33,24 +38,37 @@ struct exponential {
   F rest;
 };
 
-template <class P, class F>
-HALF16_INLINE constexpr F power_of(float log2_base, const F& x) {
-  return exponential<F>(clamp(x, -26 / log2_base, 17 / log2_base), log2_base).template evaluate<P>();
-}
+// Within this range 2^k fits a float. Beyond it, every result is 0 or overflows.
+struct below_32 {
+  static constexpr uint16 mask = binary16::magnitude, first = 0, last = 0x4fff;
 
+  template <class F>
+  HALF16_INLINE static constexpr F mend(const F& x, const F& y) {
+    return F::select(magnitude(x) < 32, y, at_least(x, 0) * 0x1p16f);
+  }
+};
+
+// Limits x to where the result has stopped changing.
 template <class P, class F>
 HALF16_INLINE constexpr F power_minus_one(float log2_base, const F& x) {
   return exponential<F>(clamp(x, -13 / log2_base, 17 / log2_base), log2_base).template minus_one<P>() | sign_of(x);
 }
 
 // fit exp(x): exp_p[6]
-HALF16_KERNEL(exp, x) { return power_of<exp_p>(log2_e, x); }
+HALF16_KERNEL(exp, x) { return exponential<F>(x, log2_e).template evaluate<exp_p>(); }
 
 // fit exp2(x): exp2_p[6]
-HALF16_KERNEL(exp2, x) { return power_of<exp2_p>(1, x); }
+HALF16_KERNEL(exp2, x) { return exponential<F>(x).template evaluate<exp2_p>(); }
 
 // fit exp10(x): exp10_p[6]
-HALF16_KERNEL(exp10, x) { return power_of<exp10_p>(log2_10, x); }
+HALF16_KERNEL(exp10, x) { return exponential<F>(x, log2_10).template evaluate<exp10_p>(); }
+
+template <>
+struct usual_inputs<exp_kernel> : below_32 {};
+template <>
+struct usual_inputs<exp2_kernel> : below_32 {};
+template <>
+struct usual_inputs<exp10_kernel> : below_32 {};
 
 // fit expm1(x): expm1_p[5]
 HALF16_KERNEL(expm1, x) { return power_minus_one<expm1_p>(log2_e, x); }

@@ -17,32 +17,6 @@ struct estimate {
 
 enum class method { lanes, estimate, bits };
 
-// The generator specializes this for a kernel whose best fit leaves a few inputs wrong: each input, then its result.
-template <class Kernel>
-struct corrections {
-  static constexpr float values[1] = {};
-};
-
-template <class Kernel, size_t Next = 0, class F>
-HALF16_INLINE constexpr F corrected(const F& y, [[maybe_unused]] const F& x) {
-  if constexpr (Next + 1 < sizeof(corrections<Kernel>::values) / sizeof(float)) {
-    constexpr float input = corrections<Kernel>::values[Next];
-    constexpr float result = corrections<Kernel>::values[Next + 1];
-    return corrected<Kernel, Next + 2>(F::select(x == input, result, y), x);
-  } else {
-    return y;
-  }
-}
-
-template <class Kernel, class... F>
-HALF16_INLINE constexpr auto on_lanes(const F&... x) {
-  if constexpr (Kernel::arity == 1) {
-    return corrected<Kernel>(Kernel::evaluate(x...), x...);
-  } else {
-    return Kernel::evaluate(x...);
-  }
-}
-
 }  // namespace h16::detail
 
 #define HALF16_FOURTH(a, b, c, chosen, ...) chosen

@@ -4,7 +4,6 @@
 
 #include "activations.hpp"
 #include "arithmetic.hpp"
-#include "cbrt.hpp"
 #include "classify.hpp"
 #include "erf.hpp"
 #include "exact.hpp"
@@ -16,4 +15,5 @@
 #include "log.hpp"
 #include "polar.hpp"
 #include "pow.hpp"
+#include "roots.hpp"
 #include "trigonometric.hpp"

@@ -8,27 +8,25 @@ namespace h16::detail {
 inline constexpr float ln_2 = 0x1.62e43p-1f;
 inline constexpr float log10_2 = 0x1.344136p-2f;
 
-// A positive, finite x as 2^exponent * mantissa.
+// The power of two, 2^exponent, that is nearest a positive and finite x by ratio.
 template <class F>
 struct binade {
   HALF16_INLINE constexpr explicit binade(const F& x) {
     using format = typename F::format;
-    const F start = 0x1.6a09e6p-1f;
-    const F moved = add_bits(x, subtract_bits(F(1), start));
-    mantissa = add_bits(moved & F::from_bits(format::fraction), start);
+    constexpr auto to_next = format::one - bit_cast<typename F::bits>(typename F::scalar(0x1.6a09e6p-1f));
+    power = add_bits(x, F::from_bits(to_next)) & F::infinity();
     // Set in the low bits of 2^23, the exponent field counts ones.
     constexpr auto unit = typename F::scalar(format::least_normal);
-    exponent = (moved.template shifted_right<format::fraction_bits>() | unit) - (unit + format::bias);
+    exponent = (power.template shifted_right<format::fraction_bits>() | unit) - (unit + format::bias);
   }
 
+  F power;
   F exponent;
-  F mantissa;
 };
 
-// offset + log(1 + r), in the base that P was fitted for.
+// offset + log((1 + s) / (1 - s)), in the base that P was fitted for.
 template <class P, class F>
-HALF16_INLINE constexpr F log_near_one(const F& r, const F& offset) {
-  const F s = r / (r + 2);
+HALF16_INLINE constexpr F log_of_ratio(const F& s, const F& offset) {
   return fused(polynomial<P>(s * s), s, offset);
 }
 
@@ -40,28 +38,47 @@ HALF16_INLINE constexpr F with_log_limits(const F& x, const F& y) {
 
 // The base is the one in which 2 has the logarithm log_2.
 template <class P, class F>
-HALF16_INLINE constexpr F logarithm(float log_2, const F& x) {
-  const binade<F> split(x);
-  return with_log_limits(x, log_near_one<P>(split.mantissa - 1, split.exponent * log_2));
+HALF16_INLINE constexpr F logarithm_of_positive(float log_2, const F& x) {
+  const binade<F> near(x);
+  const F offset = log_2 == 1 ? near.exponent : near.exponent * log_2;
+  return log_of_ratio<P>((x - near.power) / (x + near.power), offset);
 }
 
-// Near 0, x itself is m - 1, with the low bits that 1 + x has lost.
+template <class P, class F>
+HALF16_INLINE constexpr F logarithm(float log_2, const F& x) {
+  return with_log_limits(x, logarithm_of_positive<P>(log_2, x));
+}
+
+// 1 + x loses the low bits of a small x, so it only picks the binade.
 template <class P, class F>
 HALF16_INLINE constexpr F logarithm_of_one_plus(float log_2, const F& x) {
   const F sum = x + 1;
-  const binade<F> split(sum);
-  const F r = F::select(split.exponent == 0, x, split.mantissa - 1);
-  return with_log_limits(sum, log_near_one<P>(r, split.exponent * log_2));
+  const binade<F> near(sum);
+  return with_log_limits(sum, log_of_ratio<P>((x - (near.power - 1)) / (x + (near.power + 1)), near.exponent * log_2));
 }
 
+struct log_domain : positive_and_finite {
+  template <class F>
+  HALF16_INLINE static constexpr F mend(const F& x, const F& y) {
+    return with_log_limits(x, y);
+  }
+};
+
 // fit log(x): log_p[3]
-HALF16_KERNEL(log, x) { return logarithm<log_p>(ln_2, x); }
+HALF16_KERNEL(log, x) { return logarithm_of_positive<log_p>(ln_2, x); }
 
 // fit log2(x): log2_p[3]
-HALF16_KERNEL(log2, x) { return logarithm<log2_p>(1, x); }
+HALF16_KERNEL(log2, x) { return logarithm_of_positive<log2_p>(1, x); }
 
 // fit log10(x): log10_p[3]
-HALF16_KERNEL(log10, x) { return logarithm<log10_p>(log10_2, x); }
+HALF16_KERNEL(log10, x) { return logarithm_of_positive<log10_p>(log10_2, x); }
+
+template <>
+struct usual_inputs<log_kernel> : log_domain {};
+template <>
+struct usual_inputs<log2_kernel> : log_domain {};
+template <>
+struct usual_inputs<log10_kernel> : log_domain {};
 
 // fit log1p(x): log1p_p[3]
 HALF16_KERNEL(log1p, x) { return logarithm_of_one_plus<log1p_p>(ln_2, x) | sign_of(x); }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "fitted.hpp"
-#include "kernel.hpp"
+#include "rare.hpp"
 
 namespace h16::detail {
 

@@ -11,7 +11,7 @@ namespace h16::detail {
 template <class F>
 HALF16_INLINE constexpr estimate<F> power_of_two(const F& t) {
   const F limited = clamp(t, -27, 18);
-  const exponential<F> split(limited, 1);
+  const exponential<F> split(limited);
   return {split.template evaluate<exp2_series<F>>(), fused(magnitude(limited), 0x3p-24f, 0x4p-24f)};
 }
 

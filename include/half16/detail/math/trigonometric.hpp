@@ -17,22 +17,28 @@ HALF16_INLINE constexpr F minus_multiple_of_pi(const F& x, const F& turns, float
 template <class P, class Q, class F>
 HALF16_INLINE constexpr F tangent(const nearest_integer<F>& k, const F& r) {
   const F square = r * r;
-  const F sine = r * polynomial<P>(square);
-  const F cosine = polynomial<Q>(square);
+  const F rise = r * polynomial<P>(square);
+  const F run = polynomial<Q>(square);
   const auto odd = has_sign(k.odd_sign());
-  return F::select(odd, -cosine, sine) / F::select(odd, sine, cosine);
+  return F::select(odd, -run, rise) / F::select(odd, rise, run);
+}
+
+// The sign goes on r, which is ready long before the polynomial.
+template <class P, class F>
+HALF16_INLINE constexpr F sine(const nearest_integer<F>& k, const F& r) {
+  return (r ^ k.odd_sign()) * polynomial<P>(r * r);
 }
 
 // fit sin(x): sin_p[5]
 HALF16_KERNEL(sin, x) {
   const nearest_integer<F> k(x, inverse_pi);
-  return odd_polynomial<sin_p>(minus_multiple_of_pi(x, k.value())) ^ k.odd_sign();
+  return sine<sin_p>(k, minus_multiple_of_pi(x, k.value()));
 }
 
 // fit cos(x): cos_p[5]
 HALF16_KERNEL(cos, x) {
-  const nearest_integer<F> k(fused(magnitude(x), inverse_pi, 0.5f));
-  return odd_polynomial<cos_p>(minus_multiple_of_pi(magnitude(x), k.value() - 0.5f)) ^ k.odd_sign();
+  const nearest_integer<F> k(fused(x, inverse_pi, 0.5f));
+  return sine<cos_p>(k, minus_multiple_of_pi(x, k.value() - 0.5f));
 }
 
 // fit tan(x): tan_p[2] tan_q[3]
@@ -46,13 +52,13 @@ HALF16_KERNEL(tan, x) {
 HALF16_KERNEL(sinpi, x) {
   const F a = magnitude(x);
   const nearest_integer<F> k(a);
-  return ((odd_polynomial<sinpi_p>(a - k.value()) ^ k.odd_sign()) + 0) ^ sign_of(x);
+  return (sine<sinpi_p>(k, a - k.value()) + 0) ^ sign_of(x);
 }
 
 // fit sinpi(x + 0.5): cospi_p[5]
 HALF16_KERNEL(cospi, x) {
   const nearest_integer<F> k(x);
-  return (odd_polynomial<cospi_p>(0.5f - magnitude(x - k.value())) ^ k.odd_sign()) + 0;
+  return sine<cospi_p>(k, 0.5f - magnitude(x - k.value())) + 0;
 }
 
 // fit sinpi(x) / sinpi(x + 0.5): tanpi_p[2] tanpi_q[3]

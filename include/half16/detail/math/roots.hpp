@@ -1,0 +1,36 @@
+// The roots that no instruction gives.
+#pragma once
+
+#include "log.hpp"
+
+namespace h16::detail {
+
+// Halving the bits of x halves its exponent, which gives a guess g within 4%. The rest is 1 / sqrt(x g^2).
+// fit 1 / sqrt(x): rsqrt_p[5]
+HALF16_KERNEL(rsqrt, x) {
+  constexpr auto origin = bit_cast<typename F::bits>(typename F::scalar(0.9662f)) + F::format::one / 2;
+  const F guess = subtract_bits(F::from_bits(origin), magnitude(x).template shifted_right<1>());
+  return guess * polynomial<rsqrt_p>(fused(x * guess, guess, -1));
+}
+
+template <>
+struct usual_inputs<rsqrt_kernel> : positive_and_finite {
+  template <class F>
+  HALF16_INLINE static constexpr F mend(const F& x, const F& y) {
+    return F::select(x > 0, F::select(x < F::infinity(), y, 0), F::select(x == 0, x | F::infinity(), F::nan()));
+  }
+};
+
+// cbrt(2^(3k + j) m) = 2^k cbrt(2^j) cbrt(m). As j is -1, 0 or 1, a quadratic gives the middle factor.
+// fit cbrt(x): cbrt_p[7] cbrt_q[3]
+HALF16_KERNEL(cbrt, x) {
+  const F a = magnitude(x);
+  const binade<F> near(a);
+  const nearest_exponent<F> k(near.exponent, F(1.0f / 3));
+  const F j = fused(k.value(), -3, near.exponent);
+  const F m = add_bits(subtract_bits(a, near.power), 1);
+  const F y = polynomial<cbrt_p>(m - 1) * (polynomial<cbrt_q>(j) * k.power());
+  return F::select((a > 0) & (a < F::infinity()), y | sign_of(x), x);
+}
+
+}  // namespace h16::detail
