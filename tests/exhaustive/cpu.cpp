@@ -40,7 +40,7 @@ Path array_path(const char* isa) {
 int main(int argc, char** argv) {
   std::vector<Path> paths = {scalar_path()};
   for (const char* isa : subject::isa_names) {
-    if (isa == paths[0].name) continue;  // those arrays are a loop over the scalar function
+    if (isa == paths[0].name) continue;  // Its double lanes settle the hard pairs of the other paths.
     if (subject::use_isa(isa)) {
       paths.push_back(array_path(isa));
     } else {

@@ -34,28 +34,22 @@
 
 // The linker keeps one copy of an inline function. Naming each copy after the -m flags it was built with keeps one
 // file's AVX-512 code from standing in for another file's baseline code.
-#if defined(HALF16_PORTABLE)
-#define HALF16_FLAGS_NAME "portable"
-#elif defined(__AVX512FP16__) || defined(__AVX512VBMI2__)
-#define HALF16_FLAGS_NAME "avx512vbmi2"
-#elif defined(__AVX512F__)
-#define HALF16_FLAGS_NAME "avx512"
-#elif defined(__AVX2__)
-#define HALF16_FLAGS_NAME "avx2"
-#elif defined(__AVX__)
-#define HALF16_FLAGS_NAME "avx"
-#elif defined(__SSE4_1__)
-#define HALF16_FLAGS_NAME "sse4"
-#elif defined(__ARM_FEATURE_SVE)
-#define HALF16_FLAGS_NAME "sve"
-#else
-#define HALF16_FLAGS_NAME "base"
-#endif
-#if defined(__FMA__) || defined(__F16C__) || defined(__BMI2__) || defined(__LZCNT__)
-#define HALF16_FLAGS_TAG HALF16_FLAGS_NAME "x"
-#else
-#define HALF16_FLAGS_TAG HALF16_FLAGS_NAME
-#endif
+// HALF16_HAS(macro) is "1" if the macro is defined as 1, and "0" if it is not defined.
+#define HALF16_SECOND(first, second, ...) second
+#define HALF16_SECOND_OF(...) HALF16_SECOND(__VA_ARGS__)
+#define HALF16_HAS_1 , "1"
+#define HALF16_HAS_VALUE(value) HALF16_SECOND_OF(HALF16_HAS_##value, "0", )
+#define HALF16_HAS(macro) HALF16_HAS_VALUE(macro)
+// clang-format off
+#define HALF16_FLAGS_TAG "m" HALF16_HAS(HALF16_PORTABLE) \
+  HALF16_HAS(__SSE3__) HALF16_HAS(__SSSE3__) HALF16_HAS(__SSE4_1__) HALF16_HAS(__SSE4_2__) HALF16_HAS(__POPCNT__) \
+  HALF16_HAS(__LZCNT__) HALF16_HAS(__MOVBE__) HALF16_HAS(__BMI__) HALF16_HAS(__BMI2__) HALF16_HAS(__AVX__) \
+  HALF16_HAS(__F16C__) HALF16_HAS(__FMA__) HALF16_HAS(__AVX2__) HALF16_HAS(__AVXVNNI__) HALF16_HAS(__GFNI__) \
+  HALF16_HAS(__AVX512F__) HALF16_HAS(__AVX512CD__) HALF16_HAS(__AVX512VL__) HALF16_HAS(__AVX512BW__) \
+  HALF16_HAS(__AVX512DQ__) HALF16_HAS(__AVX512VBMI__) HALF16_HAS(__AVX512VBMI2__) HALF16_HAS(__AVX512FP16__) \
+  HALF16_HAS(__ARM_FEATURE_ATOMICS) HALF16_HAS(__ARM_FEATURE_FP16_SCALAR_ARITHMETIC) HALF16_HAS(__ARM_FEATURE_QRDMX) \
+  HALF16_HAS(__ARM_FEATURE_SVE) HALF16_HAS(__ARM_FEATURE_SVE2)
+// clang-format on
 
 #if defined(__GNUC__)
 #define HALF16_PER_FLAGS __attribute__((abi_tag(HALF16_FLAGS_TAG)))
