@@ -1,0 +1,149 @@
+// What the array calls on the CPU and the GPU share: layouts, the three operations, and the checks on their arguments.
+#pragma once
+
+#include "affine.hpp"
+
+namespace h16 {
+namespace quant {
+
+enum class status { ok, bad_scale, bad_shift, bad_zero_point, bad_layout, null_pointer };
+
+HALF16_FUNCTION constexpr const char* describe(status s) {
+  switch (s) {
+    case status::ok:
+      return "ok";
+    case status::bad_scale:
+      return "a scale is zero, negative or not finite, or a multiplier's significand is negative";
+    case status::bad_shift:
+      return "a multiplier's shift is not between -31 and 30";
+    case status::bad_zero_point:
+      return "a zero point is outside the range of the quantized type";
+    case status::bad_layout:
+      return "the layout has more elements than size_t can count";
+    case status::null_pointer:
+      return "an array that has elements is null";
+  }
+  return "not a status";
+}
+
+// A dense row-major array seen as [outer][channels][inner].
+struct layout {
+  // The constructor keeps a braced length from passing for a layout.
+  HALF16_INLINE constexpr layout(detail::size_t before, detail::size_t along, detail::size_t after)
+      : outer(before), channels(along), inner(after) {}
+
+  detail::size_t outer;
+  detail::size_t channels;
+  detail::size_t inner;
+};
+
+// [rows][channels], as activations are.
+HALF16_FUNCTION constexpr layout channels_last(detail::size_t rows, detail::size_t channels) {
+  return {rows, channels, 1};
+}
+
+// [channels][length], as weights are.
+HALF16_FUNCTION constexpr layout channels_first(detail::size_t channels, detail::size_t length) {
+  return {1, channels, length};
+}
+
+}  // namespace quant
+
+namespace detail {
+
+struct affine {
+  float scale;
+  int zero_point;
+};
+
+// Indexed by channel, as a pointer to multipliers is.
+struct affine_table {
+  HALF16_INLINE affine operator[](size_t channel) const {
+    return {scales[channel], zero_points == nullptr ? 0 : zero_points[channel]};
+  }
+
+  const float* scales;
+  const int* zero_points;
+};
+
+HALF16_INLINE bool is_null(affine_table table) { return table.scales == nullptr; }
+HALF16_INLINE bool is_null(const void* array) { return array == nullptr; }
+
+template <class Q>
+HALF16_INLINE quant::status check_zero_point(int zero_point) {
+  require_quantized<Q>();
+  return holds<Q>(zero_point) ? quant::status::ok : quant::status::bad_zero_point;
+}
+
+template <class Q>
+HALF16_INLINE quant::status check_affine(affine p) {
+  return is_scale(scale_bits(p.scale)) ? check_zero_point<Q>(p.zero_point) : quant::status::bad_scale;
+}
+
+// An operation takes an element and its channel's parameters, and can check those parameters.
+template <class Q, class Real>
+struct quantizing {
+  static_assert(is_one_of<Real, half16, float>, "half16: quantize takes an array of half16 or float");
+
+  HALF16_INLINE Q operator()(Real x, affine p) const { return quant::quantize<Q>(x, p.scale, p.zero_point, mode); }
+  HALF16_INLINE quant::status check(affine p) const { return check_affine<Q>(p); }
+
+  rounding mode;
+};
+
+template <class R, class Q>
+struct dequantizing {
+  static_assert(is_one_of<R, half16, float>, "half16: dequantize writes an array of half16 or float");
+
+  HALF16_INLINE R operator()(Q q, affine p) const { return quant::dequantize<R>(q, p.scale, p.zero_point); }
+  HALF16_INLINE quant::status check(affine p) const { return check_affine<Q>(p); }
+};
+
+template <class Q>
+struct requantizing {
+  HALF16_INLINE Q operator()(int x, quant::multiplier m) const { return quant::requantize<Q>(x, m, zero_point, how); }
+  HALF16_INLINE quant::status check(quant::multiplier m) const {
+    if (m.significand < 0) return quant::status::bad_scale;
+    if (m.shift < least_shift || m.shift > greatest_shift) return quant::status::bad_shift;
+    return check_zero_point<Q>(zero_point);
+  }
+
+  int zero_point;
+  quant::scheme how;
+};
+
+HALF16_INLINE size_t elements_of(quant::layout shape) { return shape.outer * shape.channels * shape.inner; }
+
+// Follows the channel through consecutive elements, with no division after the first.
+class channel_cursor {
+ public:
+  HALF16_INLINE channel_cursor(quant::layout shape, size_t start)
+      : shape_(shape), channel_(start / shape.inner % shape.channels), left_(shape.inner - start % shape.inner) {}
+
+  // The channel of the next element.
+  HALF16_INLINE size_t next() {
+    const size_t current = channel_;
+    if (--left_ == 0) {
+      left_ = shape_.inner;
+      if (++channel_ == shape_.channels) channel_ = 0;
+    }
+    return current;
+  }
+
+ private:
+  quant::layout shape_;
+  size_t channel_;
+  size_t left_;
+};
+
+// The checks that read no array.
+template <class Table>
+HALF16_FUNCTION quant::status check_arrays(quant::layout shape, Table table, const void* in, const void* out) {
+  if (shape.channels != 0 && is_null(table)) return quant::status::null_pointer;
+  if (shape.outer == 0 || shape.channels == 0 || shape.inner == 0) return quant::status::ok;
+  if (shape.outer > ~size_t{0} / shape.channels / shape.inner) return quant::status::bad_layout;
+  return is_null(in) || is_null(out) ? quant::status::null_pointer : quant::status::ok;
+}
+
+}  // namespace detail
+}  // namespace h16
