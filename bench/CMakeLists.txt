@@ -25,6 +25,12 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
   # GCC 12 warns about the deliberately undefined vectors inside its own AVX-512 intrinsics.
   half16_add_peers(avx512 -mavx512f -mavx512bw -mavx512dq -mavx512vl -Wno-uninitialized
                    $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+
+  add_library(half16_peer_gemmlowp STATIC peers/gemmlowp.cpp)
+  target_compile_options(half16_peer_gemmlowp PRIVATE -mavx2)
+  target_compile_definitions(half16_peer_gemmlowp PRIVATE GEMMLOWP_ENABLE_AVX2)
+  target_include_directories(half16_peer_gemmlowp PRIVATE .)
+  target_link_libraries(half16_bench PRIVATE half16_peer_gemmlowp)
 else()
   message(STATUS "half16: SLEEF and Eigen are benchmarked on x86-64 only, so they are skipped")
 endif()
