@@ -293,7 +293,7 @@ Options read_options(const std::vector<std::string>& words) {
     if (named != definitions.end()) {
       options.sweeps.push_back(*named);
     } else if (words[i] == "--quick" && options.hardest_file.empty()) {
-      options.stride = 248;  // reaches 1 and infinity
+      options.stride = 248;  // reaches infinity, and fractions of all kinds
     } else if (words[i] == "--hardest" && i + 1 < words.size() && options.stride == 1) {
       options.hardest_file = words[++i];
     } else {

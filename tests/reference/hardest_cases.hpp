@@ -1,7 +1,6 @@
 // The arguments whose results lie nearest to a midpoint without being on it.
 #pragma once
 
-#include <initializer_list>
 #include <string_view>
 
 #include "reference/cases.hpp"
@@ -14,7 +13,7 @@ struct HardCase {
   long long other;  // the bits of y, or compoundn's n
 };
 
-inline constexpr std::initializer_list<HardCase> hardest_cases = {
+inline constexpr HardCase hardest_cases[] = {
 #include "reference/hardest_cases.inc"
 };
 
