@@ -123,7 +123,7 @@ HALF16_FUNCTION constexpr typename To::bits widen(typename From::bits x) {
 
 template <class To, class From>
 HALF16_INLINE constexpr To saturated(From n) {
-  if constexpr (int64{lowest<From>} < int64{lowest<To>}) {
+  if constexpr (is_signed<From> && (!is_signed<To> || sizeof(From) > sizeof(To))) {
     if (n < From{lowest<To>}) return lowest<To>;
   }
   if constexpr (!is_same<From, bool> && uint64{highest<From>} > uint64{highest<To>}) {

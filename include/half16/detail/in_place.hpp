@@ -14,7 +14,9 @@ HALF16_HOST_FUNCTION void in_safe_order(size_t n, Work work) {
     for (; n > 1; n -= n / 2) work(n - n / 2, n / 2);
   }
   if (n != 0) work(size_t{0}, size_t{1});
-  for (size_t done = 1; done < n; done *= 2) work(done, done < n - done ? done : n - done);
+  if constexpr (!Widens) {
+    for (size_t done = 1; done < n; done *= 2) work(done, done < n - done ? done : n - done);
+  }
 }
 
 }  // namespace h16::detail

@@ -47,7 +47,7 @@ struct padded {
 
 // The last few elements go through buffers, so that no byte outside the arrays is touched.
 template <class Step, class Out, class... In>
-HALF16_HOST_FUNCTION void map_in_order(isa set, Step step, size_t n, Out* out, const In*... in) {
+HALF16_PER_FLAGS HALF16_NOINLINE void map_in_order(isa set, Step step, size_t n, Out* out, const In*... in) {
   const size_t rest = set == isa::scalar ? 0 : n % block_size;
   const size_t whole = n - rest;
   if (whole != 0) run_on<block_loop>(set, step, whole, out, in...);

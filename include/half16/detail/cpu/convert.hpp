@@ -72,6 +72,17 @@ struct convert_step {
   }
 };
 
+// A second loop for the rarer conversions would double the time that the table of pairs takes to compile.
+template <class To, class From, class Mode>
+inline constexpr bool outruns_memory<convert_step<To, From, Mode>> =
+    is_same<Mode, usual_mode> && !(is_integer<To> && is_integer<From>);
+
+// The pairs that have no lanes.
+template <class Op, class Out, class In>
+HALF16_PER_FLAGS HALF16_NOINLINE void map_each(Op op, size_t n, Out* out, const In* in) {
+  for (size_t i = 0; i < n; ++i) map_one(op, out + i, in + i);
+}
+
 // The lanes' stores to half16 need the default dynamic mode on some targets.
 HALF16_HOST_FUNCTION isa isa_for_conversions() { return instructions_round_to_nearest() ? active_isa() : isa::scalar; }
 
@@ -91,9 +102,9 @@ HALF16_HOST_FUNCTION void convert_array(const From* in, To* out, size_t n, Mode 
       }
       map_blocks(isa_for_conversions(), convert_step<To, From, needed>{cast}, n, out, elements);
     } else if (sizeof(To) > sizeof(From) && static_cast<const void*>(out) == in) {
-      for (size_t i = n; i-- > 0;) map_one(cast, out + i, elements + i);
+      in_safe_order<true>(n, [&](size_t first, size_t count) { map_each(cast, count, out + first, elements + first); });
     } else {
-      for (size_t i = 0; i < n; ++i) map_one(cast, out + i, elements + i);
+      map_each(cast, n, out, elements);
     }
   }
 }

@@ -5,7 +5,7 @@
 
 namespace h16::detail {
 
-// Makes a subnormal the least bit normal, so that DAZ leaves it nonzero. It is still far below any half16.
+// Makes a subnormal normal, so that DAZ leaves it nonzero. It stays far below any half16.
 template <class F>
 HALF16_INLINE F lifted(const F& x) {
   F size = magnitude(x);
@@ -37,9 +37,9 @@ struct half_places {
 // A float that a store takes to binary16 without rounding, or to infinity.
 template <class F>
 HALF16_INLINE F rounded_to_half(const F& x, rounding mode) {
-  F limited =
-      at_least(at_most(x, truncates(mode, false) ? 65504.0F : 65536.0F), truncates(mode, true) ? -65504.0F : -65536.0F);
-  half_places<F> places(lifted(limited));
+  F limited = at_least(at_most(lifted(x), truncates(mode, false) ? 65504.0F : 65536.0F),
+                       truncates(mode, true) ? -65504.0F : -65536.0F);
+  half_places<F> places(limited);
   return F::select(magnitude(x) < F::infinity(), rounded_to_whole(places.count, mode) * places.place, x);
 }
 
@@ -47,7 +47,7 @@ HALF16_INLINE F rounded_to_half(const F& x, rounding mode) {
 template <class F>
 HALF16_INLINE F rounded_at_random(const F& x, const F& random) {
   using integers = integer_lanes<F>;
-  half_places<F> places(lifted(at_most(magnitude(x), 65536.0F)));
+  half_places<F> places(at_most(lifted(magnitude(x)), 65536.0F));
   F whole = integers::template round<rounding::toward_zero>(places.count);
   F margin = (places.count - whole) * 0x1p16F - integers::to_float(random.template shifted_right<16>());
   F rest = integers::to_float(random & F::from_bits(0xFFFF)) * 0x1p-16F;

@@ -1,0 +1,102 @@
+// What the compiler can check: casts as constant expressions, the other 16-bit types, and the names of dtypes.
+#include "cast/each_type.hpp"
+#include "cast/exact.hpp"
+#include "half16/array.hpp"
+
+namespace {
+
+using h16::cast;
+using h16::dtype;
+using h16::half16;
+using h16::parse_dtype;
+using h16::rounding;
+using h16::detail::bit_cast;
+using h16::detail::conditional;
+
+template <class T>
+using BitsOf = conditional<sizeof(T) == 1, std::uint8_t, typename h16::detail::format_of<T>::bits>;
+
+constexpr std::array<exact::Bits, 8> edges(const exact::Type& type) {
+  if (type.kind == exact::Kind::boolean) return {0, 1};
+  const exact::Bits sign = type.sign();
+  if (type.kind != exact::Kind::floating) return {0, 1, sign - 1, sign, sign + 1, type.all_bits(), 2049, 65520};
+  const exact::Bits two_and_a_half = sign / 2 + type.hidden_bit() / 4;
+  const exact::Bits infinity = type.infinity();
+  return {sign,        1, two_and_a_half, sign + two_and_a_half, two_and_a_half + 1, infinity - 1, sign + infinity,
+          infinity + 1};
+}
+
+template <class From, class To>
+constexpr bool is_exact(const exact::Type& from, const exact::Type& to) {
+  for (const exact::Bits edge : edges(from)) {
+    const auto bits = static_cast<BitsOf<From>>(edge);
+    for (const exact::Mode mode : exact::modes) {
+      const To y = cast_in_mode<To>(bit_cast<From>(bits), mode);
+      if (bit_cast<BitsOf<To>>(y) != exact::cast(from, to, mode, bits)) return false;
+    }
+  }
+  return true;
+}
+
+template <std::size_t Place, class From, class... To>
+constexpr bool are_exact() {
+  std::size_t to = 0;
+  return (is_exact<From, To>(exact::types[Place], exact::types[to++]) && ...);
+}
+
+template <class... T, std::size_t... Place>
+constexpr bool are_exact(TypeList<T...> /*types*/, std::index_sequence<Place...> /*places*/) {
+  return (std::bool_constant<are_exact<Place, T, T...>()>::value && ...);
+}
+static_assert(are_exact(CastTypes{}, std::make_index_sequence<exact::types.size()>{}));
+
+// Casts that go wrong on the way through a third type, or differ between a CPU's and a GPU's own instructions.
+static_assert(cast<std::uint8_t>(254.95F) == 254 && cast<float>(2049) == 2049);
+static_assert(cast<half16>(2047.5 - 0x1p-26).bits() == 0x67FF);
+static_assert(cast<float>(0x8000008000000001U) == 0x1.000002p63F);
+static_assert(cast<int>(half16::from_bits(0x7E00)) == 0 && cast<int>(half16::from_bits(0x7C00)) == 2147483647);
+static_assert(cast<bool>(0.5) && cast<bool>(half16::from_bits(0x7E00)) && !cast<bool>(-0.0F) && cast<bool>(256));
+static_assert(cast<std::uint8_t>(300) == 255 && cast<std::uint64_t>(-1) == 0 && cast<long long>('a') == 97);
+static_assert(cast<int>(2.5, rounding::nearest_even) == 2 && cast<int>(-2.5, rounding::nearest_away) == -3);
+
+static_assert(h16::float2half_rz(1e9F).bits() == 0x7BFF && h16::float2half_rz(-1.0009F).bits() == 0xBC00);
+static_assert(h16::float2half_ru(0x1p-149F).bits() == 0x0001 && h16::float2half_ru(-1e9F).bits() == 0xFBFF);
+static_assert(h16::float2half_rd(1.0009F).bits() == 0x3C00 && h16::float2half_rd(-1.0001F).bits() == 0xBC01);
+
+static_assert(h16::round_stochastic(2048.5F, 0x3FFFFFFF).bits() == 0x6801);
+static_assert(h16::round_stochastic(2048.5F, 0x40000000).bits() == 0x6800);
+// Results must repeat from one release to the next.
+static_assert(h16::stochastic_bits(0, 0) == 0x59E7DC65 && h16::stochastic_bits(0, 1) == 0xEB8818AA);
+static_assert(h16::stochastic_bits(42, 0x10000000005) == 0x5E35DE7B);
+
+static_assert(cast<half16>(Builtin(-1.5F)).bits() == 0xBE00 && cast<Builtin>(half16(3)) == 3);
+static_assert(cast<half16>(cast<Builtin>(half16::from_bits(0xFC01))).bits() == 0xFC01);
+static_assert(cast<Builtin>(2049, rounding::upward) == 2050 && cast<std::int8_t>(Builtin(1000)) == 127);
+
+constexpr bool names_agree() {
+  for (std::size_t i = 0; i < exact::types.size(); ++i) {
+    const auto type = static_cast<dtype>(i);
+    const exact::Type& known = exact::types[i];
+    if (parse_dtype(known.name) != type || dtype_name(type) != known.name || dtype_size(type) != known.size())
+      return false;
+  }
+  return true;
+}
+static_assert(names_agree());
+static_assert(dtype_name(static_cast<dtype>(12)).empty() && dtype_size(static_cast<dtype>(-1)) == 0);
+
+constexpr bool all_parse_as(std::optional<dtype> type, std::initializer_list<std::string_view> names) {
+  for (const std::string_view name : names) {
+    if (parse_dtype(name) != type) return false;
+  }
+  return true;
+}
+static_assert(all_parse_as(dtype::float16,
+                           {"Float16", "HALF", "f2", "<f2", "=f2", "np.half", "NumPy.float16", " half\n"}));
+static_assert(all_parse_as(dtype::boolean, {"Bool", "boolean", "np.bool_", "|b1", "?"}));
+static_assert(all_parse_as(dtype::uint8, {"UInt8", "ubyte", "|u1"}) && all_parse_as(dtype::int64, {"i8", "longlong"}));
+static_assert(all_parse_as(dtype::float32, {"single", "<f4"}) && all_parse_as(dtype::float64, {"Double", "f8"}));
+static_assert(all_parse_as(std::nullopt, {"", " ", "np.", "<", "float", "int", "bfloat16", "float1", "float166", ">f2",
+                                          "<U4", "float16 half", "np.np.half", std::string_view("half\0", 5)}));
+
+}  // namespace

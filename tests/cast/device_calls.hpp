@@ -1,0 +1,14 @@
+// Calls of h16::device, for tests that nvcc does not compile. Each returns the name of CUDA's status.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+
+namespace device_calls {
+
+// By run-time dtype. A named mode is for float32 to float16 alone, which spares the build a second table of kernels.
+std::string convert(std::size_t from, const void* in, std::size_t to, void* out, std::size_t n, int mode);
+std::string round_stochastic(const void* in, void* out, std::size_t n, std::uint64_t seed, std::uint64_t first_index);
+
+}  // namespace device_calls

@@ -1,0 +1,152 @@
+// Casts on the device: on the GPU if there is one, and otherwise simulated.
+#include <gtest/gtest.h>
+
+#include "cast/device_calls.hpp"
+#include "cast/stochastic_cases.hpp"
+#include "device/builds.hpp"
+#include "half16/detail/in_place.hpp"
+
+namespace {
+
+using namespace cases;
+using exact::float16;
+using exact::float32;
+using DeviceBytes = harness::Buffer<unsigned char>;
+
+constexpr std::size_t lengths[] = {1, 2, 7, 16, 17, 101, 1000};
+
+// "" if run(in, out) is right at several offsets.
+template <class Run>
+std::string wrong_results(const Cast& cast, const std::vector<Bits>& inputs, const Bytes& expected, Run run) {
+  for (const std::size_t offset : {0U, 1U, 3U}) {
+    const DeviceBytes in(packed(inputs, cast.from), offset / 2 * types[cast.from].size());
+    const DeviceBytes out(expected.size(), offset * types[cast.to].size());
+    run(in.data(), out.data());
+    const std::string wrong = cast.difference(inputs, out.read(), expected, true);
+    if (!wrong.empty()) return wrong + " at offset " + std::to_string(offset);
+  }
+  return "";
+}
+
+template <class Run>
+std::string wrong_in_place(const Cast& cast, const std::vector<Bits>& inputs, const Bytes& expected, Run run) {
+  Bytes bytes = packed(inputs, cast.from);
+  bytes.resize(std::max(bytes.size(), expected.size()));
+  const DeviceBytes array(bytes);
+  run(array.data(), array.data());
+  return cast.difference(inputs, array.read(), expected, true);
+}
+
+HALF16_ON_EACH_BUILD(DeviceCast, cast);
+
+TEST_P(DeviceCast, IsExactForEveryPairAndMode) {
+  // No flag reaches integer instructions, so the second build leaves their pairs out.
+  const auto wanted = [](std::size_t from, std::size_t to) {
+    return GetParam().architecture == 75 || types[from].kind == Kind::floating || types[to].kind == Kind::floating;
+  };
+  for_each_cast(wanted, [&](const Cast& cast, const auto& inputs, const Bytes& in, const Bytes& expected) {
+    const DeviceBytes out(expected.size());
+    kernels().launch(std::string("cast_from_") + types[cast.from].name, {1, 64}, cast.to, int{cast.mode}, inputs.size(),
+                     out.data(), DeviceBytes(in).data());
+    EXPECT_EQ(cast.difference(inputs, out.read(), expected, true), "");
+  });
+}
+
+TEST_P(DeviceCast, KeepsTheBitsOfCudaTypes) {
+  std::vector<std::uint32_t> pairs;
+  std::vector<std::uint32_t> swapped;
+  for (std::uint32_t x = 0; x <= 0xFFFF; ++x) {
+    pairs.push_back(x << 16 | (x ^ 0x8001));
+    swapped.push_back((x ^ 0x8001) << 16 | x);
+  }
+  EXPECT_EQ(kernels().map<std::uint32_t>("swap_in_cuda_types", pairs), swapped);
+}
+
+TEST_P(DeviceCast, ArrayKernelTakesAnyLengthAndOffset) {
+  for (const Cast& cast :
+       {Cast{float32, float16, exact::downward}, Cast{float16, float32, exact::nearest_even},
+        Cast{exact::boolean, exact::float64, exact::nearest_even}, Cast{exact::int64, exact::int8, exact::toward_zero},
+        Cast{float16, exact::boolean, exact::toward_zero}}) {
+    const std::string kernel = std::string("convert_") + types[cast.from].name + "_" + types[cast.to].name;
+    for (const std::size_t n : lengths) {
+      const std::vector<Bits> inputs = spread(cast.from, n);
+      const auto run = [&](void* in, void* out) { kernels().launch(kernel, {2, 5}, int{cast.mode}, n, out, in); };
+      EXPECT_EQ(wrong_results(cast, inputs, cast.expected(inputs), run), "");
+    }
+  }
+}
+
+TEST_P(DeviceCast, RoundStochasticMatchesTheHost) {
+  for (const Draws& draw : draws) {
+    for (const std::size_t n : {1U, 9U, 101U, 20000U}) {
+      const std::vector<Bits> inputs = draw.inputs(n);
+      const auto run = [&](void* in, void* out) {
+        kernels().launch("stochastic", {2, 33}, draw.seed, draw.first_index, n, out, in);
+      };
+      EXPECT_EQ(wrong_results(to_half, inputs, draw.expected(inputs), run), "");
+    }
+  }
+}
+
+// "" if no result of a range can land on an input that is still needed, other than its own.
+template <std::size_t InSize, std::size_t OutSize>
+std::string hazard_in_place(std::size_t n) {
+  std::vector<bool> done(n);
+  std::string hazard;
+  h16::detail::in_safe_order<(OutSize > InSize)>(n, [&](std::size_t first, std::size_t count) {
+    for (std::size_t byte = first * OutSize; byte < (first + count) * OutSize; ++byte) {
+      const std::size_t input = byte / InSize;
+      if (input < n && !done[input] && input != byte / OutSize) hazard = "an input is overwritten";
+    }
+    for (std::size_t i = first; i < first + count; ++i) {
+      if (done.at(i)) hazard = "an element is done twice";
+      done[i] = true;
+    }
+  });
+  return done == std::vector<bool>(n, true) ? hazard : "an element is left out";
+}
+
+TEST(DeviceConvert, LaunchesInPlaceCannotRace) {
+  for (std::size_t n = 0; n < 140; ++n) {
+    EXPECT_EQ(
+        (hazard_in_place<2, 4>(n) + hazard_in_place<4, 2>(n) + hazard_in_place<1, 8>(n) + hazard_in_place<8, 1>(n)), "")
+        << n;
+  }
+}
+
+TEST(DeviceConvert, TakesEveryPairAndWorksInPlace) {
+  if (harness::simulated()) GTEST_SKIP() << "needs a GPU";
+  std::vector<Cast> casts{{float32, float16, exact::upward}};
+  for (std::size_t from = 0; from < types.size(); ++from) {
+    for (std::size_t to = 0; to < types.size(); ++to) casts.push_back({from, to, exact::unnamed});
+  }
+  for (const std::size_t n : {1U, 17U, 5000U}) {
+    for (const Cast& cast : casts) {
+      const std::vector<Bits> inputs = spread(cast.from, n);
+      const Bytes expected = cast.expected(inputs);
+      const auto run = [&](void* in, void* out) {
+        EXPECT_EQ(device_calls::convert(cast.from, in, cast.to, out, n, cast.mode), "cudaSuccess");
+      };
+      EXPECT_EQ(wrong_results(cast, inputs, expected, run) + wrong_in_place(cast, inputs, expected, run), "");
+    }
+    const Draws draw = draws[2];
+    const std::vector<Bits> inputs = draw.inputs(n);
+    const auto run = [&](void* in, void* out) {
+      EXPECT_EQ(device_calls::round_stochastic(in, out, n, draw.seed, draw.first_index), "cudaSuccess");
+    };
+    EXPECT_EQ(wrong_in_place(to_half, inputs, draw.expected(inputs), run), "");
+  }
+}
+
+TEST(DeviceConvert, RefusesUnknownDtypesAndNull) {
+  Bytes bytes(64);
+  const int unnamed = exact::unnamed;
+  EXPECT_EQ(device_calls::convert(12, bytes.data(), float32, bytes.data(), 4, unnamed), "cudaErrorInvalidValue");
+  EXPECT_EQ(device_calls::convert(float32, bytes.data(), 99, bytes.data(), 4, unnamed), "cudaErrorInvalidValue");
+  EXPECT_EQ(device_calls::convert(float16, nullptr, float32, nullptr, 4, unnamed), "cudaErrorInvalidValue");
+  EXPECT_EQ(device_calls::convert(float16, nullptr, float32, nullptr, 0, unnamed), "cudaSuccess");
+  EXPECT_EQ(device_calls::round_stochastic(nullptr, nullptr, 4, 0, 0), "cudaErrorInvalidValue");
+  EXPECT_EQ(device_calls::round_stochastic(nullptr, nullptr, 0, 0, 0), "cudaSuccess");
+}
+
+}  // namespace

@@ -1,0 +1,143 @@
+// What a cast must give, worked out in exact integers. Values of every type travel as their bit patterns.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+
+namespace exact {
+
+using Bits = std::uint64_t;
+__extension__ using Wide = unsigned __int128;
+
+enum class Kind : std::uint8_t { boolean, signed_integer, unsigned_integer, floating };
+
+struct Type {
+  const char* name;
+  Kind kind;
+  int width;
+  int digits = 0;  // Of a floating type's significand.
+
+  constexpr std::size_t size() const { return static_cast<std::size_t>(width / 8); }
+  constexpr Bits all_bits() const { return ~Bits{0} >> (64 - width); }
+  constexpr Bits sign() const { return Bits{1} << (width - 1); }
+  constexpr Bits hidden_bit() const { return Bits{1} << (digits - 1); }
+  constexpr Bits infinity() const { return sign() - hidden_bit(); }
+  constexpr int least_power() const { return 3 - (1 << (width - digits - 1)) - digits; }
+  constexpr bool is_nan(Bits x) const { return kind == Kind::floating && (x & ~sign()) > infinity(); }
+};
+
+// In the order of h16::dtype.
+inline constexpr std::array<Type, 12> types = {{{"bool", Kind::boolean, 8},
+                                                {"int8", Kind::signed_integer, 8},
+                                                {"uint8", Kind::unsigned_integer, 8},
+                                                {"int16", Kind::signed_integer, 16},
+                                                {"uint16", Kind::unsigned_integer, 16},
+                                                {"int32", Kind::signed_integer, 32},
+                                                {"uint32", Kind::unsigned_integer, 32},
+                                                {"int64", Kind::signed_integer, 64},
+                                                {"uint64", Kind::unsigned_integer, 64},
+                                                {"float16", Kind::floating, 16, 11},
+                                                {"float32", Kind::floating, 32, 24},
+                                                {"float64", Kind::floating, 64, 53}}};
+enum TypeIndex : std::uint8_t {
+  boolean,
+  int8,
+  uint8,
+  int16,
+  uint16,
+  int32,
+  uint32,
+  int64,
+  uint64,
+  float16,
+  float32,
+  float64
+};
+
+// In the order of h16::rounding, and then a call that names none.
+enum Mode : std::uint8_t { nearest_even, nearest_away, toward_zero, upward, downward, unnamed };
+inline constexpr Mode modes[] = {nearest_even, nearest_away, toward_zero, upward, downward, unnamed};
+
+// count * 2^power
+struct Number {
+  bool negative;
+  Bits count;
+  int power;
+};
+
+constexpr Number value_of(const Type& type, Bits x) {
+  const bool negative = type.kind != Kind::unsigned_integer && (x & type.sign()) != 0;
+  if (type.kind == Kind::boolean) return {false, x != 0 ? 1U : 0U, 0};
+  if (type.kind != Kind::floating) return {negative, negative ? (0 - x) & type.all_bits() : x, 0};
+  const Bits size = x & ~type.sign();
+  if (size == type.infinity()) return {negative, 1, 5000};
+  const Bits binades = std::max<Bits>(size >> (type.digits - 1), 1) - 1;
+  return {negative, size - binades * type.hidden_bit(), type.least_power() + static_cast<int>(binades)};
+}
+
+// |x| / 2^power = whole + rest / unit. A size beyond 2^64, or a rest below 2^-32, is only known to be so.
+struct Quotient {
+  Wide whole, rest, unit;
+};
+
+constexpr Quotient divide(const Number& x, int power) {
+  if (x.power >= power) return {Wide{x.count} << std::min(x.power - power, 64), 0, 1};
+  const int shift = std::min(power - x.power, 96);
+  const Wide whole = Wide{x.count} >> shift;
+  return {whole, x.count - (whole << shift), Wide{1} << shift};
+}
+
+constexpr bool goes_outward(const Quotient& q, bool negative, Mode mode) {
+  if (q.rest == 0 || mode == toward_zero) return false;
+  if (mode == upward || mode == downward) return negative == (mode == downward);
+  return 2 * q.rest > q.unit || (2 * q.rest == q.unit && (mode == nearest_away || q.whole % 2 == 1));
+}
+
+// Consecutive floating magnitudes have consecutive patterns. `outward` decides between the two around x.
+template <class Decide>
+constexpr Bits to_floating(const Type& to, const Number& x, Decide outward) {
+  const Bits sign = x.negative ? to.sign() : 0;
+  if (x.count == 0) return sign;
+  const int power = std::max(x.power + 64 - __builtin_clzll(x.count) - to.digits, to.least_power());
+  const Quotient q = divide(x, power);
+  const Wide below = static_cast<Wide>(power - to.least_power()) * to.hidden_bit() + q.whole;
+  if (below >= to.infinity()) return sign | (to.infinity() - (outward(Quotient{1, 1, 1}) ? 0 : 1));
+  return sign | (static_cast<Bits>(below) + (outward(q) ? 1 : 0));
+}
+
+constexpr Bits to_integer(const Type& to, const Number& x, Mode mode) {
+  const Quotient q = divide(x, 0);
+  const Bits most = to.kind == Kind::signed_integer ? to.sign() - (x.negative ? 0 : 1) : x.negative ? 0 : to.all_bits();
+  const auto size = static_cast<Bits>(std::min<Wide>(q.whole + (goes_outward(q, x.negative, mode) ? 1 : 0), most));
+  return (x.negative ? 0 - size : size) & to.all_bits();
+}
+
+// An infinity, or a NaN with its sign and leading payload, made quiet.
+constexpr Bits special(const Type& from, const Type& to, Bits x) {
+  const Bits payload = (x & (from.hidden_bit() - 1)) << (65 - from.digits) >> (65 - to.digits);
+  return ((x & from.sign()) != 0 ? to.sign() : 0) | to.infinity() | payload |
+         (from.is_nan(x) ? to.hidden_bit() / 2 : 0);
+}
+
+constexpr bool is_special(const Type& type, Bits x) {
+  return type.kind == Kind::floating && (x & type.infinity()) == type.infinity();
+}
+
+constexpr Bits cast(const Type& from, const Type& to, Mode mode, Bits x) {
+  const Number value = value_of(from, x);
+  if (to.kind == Kind::boolean) return value.count != 0 ? 1 : 0;
+  if (from.kind == to.kind && from.width == to.width) return x;
+  if (to.kind != Kind::floating)
+    return from.is_nan(x) ? 0 : to_integer(to, value, mode == unnamed ? toward_zero : mode);
+  if (is_special(from, x)) return special(from, to, x);
+  return to_floating(to, value, [&](const Quotient& q) { return goes_outward(q, value.negative, mode); });
+}
+
+constexpr Bits round_stochastic(Bits x, std::uint32_t random) {
+  if (is_special(types[float32], x)) return special(types[float32], types[float16], x);
+  return to_floating(types[float16], value_of(types[float32], x),
+                     [&](const Quotient& q) { return random * q.unit < q.rest << 32; });
+}
+
+}  // namespace exact

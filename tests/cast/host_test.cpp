@@ -1,0 +1,239 @@
+// Casts on the host, as scalars and as arrays on each instruction set. It is linked to several builds of the subject.
+#include <gtest/gtest.h>
+
+#include <cfenv>
+#include <climits>
+
+#include "cast/each_type.hpp"
+#include "cast/stochastic_cases.hpp"
+#include "cast/subject.hpp"
+#include "half16/array.hpp"
+#include "host/guarded.hpp"
+
+namespace {
+
+using namespace cases;
+using exact::float16;
+using exact::float32;
+
+// The floating-point state that another library might leave behind, until the end of the scope.
+class Environment {
+ public:
+  Environment(bool flushes, int dynamic_mode) {
+    std::fegetenv(&before_);
+    std::fenv_t changed = before_;
+#ifdef __aarch64__
+    if (flushes) changed.__fpcr |= 1U << 24 | 1U << 19;
+#else
+    if (flushes) changed.__mxcsr |= 0x8040;
+#endif
+    std::fesetenv(&changed);
+    std::fesetround(dynamic_mode);
+    const volatile float subnormal = 0x1p-140F;
+    EXPECT_EQ(subnormal == 0, flushes);
+  }
+  Environment(const Environment&) = delete;
+  Environment& operator=(const Environment&) = delete;
+  ~Environment() { std::fesetenv(&before_); }
+
+ private:
+  std::fenv_t before_{};
+};
+
+template <class Run>
+std::string wrong_in_any_environment(const Cast& cast, const std::vector<Bits>& inputs, const Bytes& expected,
+                                     Run run) {
+  const std::pair<bool, int> environments[] = {
+      {false, FE_TONEAREST}, {true, FE_TONEAREST}, {false, FE_DOWNWARD}, {true, FE_UPWARD}, {true, FE_TOWARDZERO}};
+  for (const auto& [flushes, dynamic_mode] : environments) {
+    if (dynamic_mode != FE_TONEAREST && cast.from != float16 && cast.to != float16) break;
+    Bytes got(expected.size(), 0xCD);
+    {
+      const Environment environment(flushes, dynamic_mode);
+      run(got.data());
+    }
+    const std::string wrong = cast.difference(inputs, got, expected);
+    if (!wrong.empty())
+      return wrong + (flushes ? " with FTZ" : "") + " in dynamic mode " + std::to_string(dynamic_mode);
+  }
+  return "";
+}
+
+template <class Wanted>
+void check_every_value(decltype(subject::convert)* function, Wanted wanted) {
+  for_each_cast(wanted, [&](const Cast& cast, const auto& inputs, const Bytes& in, const Bytes& expected) {
+    const auto run = [&](void* out) { function(cast.from, in.data(), cast.to, out, inputs.size(), cast.mode); };
+    EXPECT_EQ(wrong_in_any_environment(cast, inputs, expected, run), "");
+  });
+}
+
+TEST(Cast, IsExactForEveryPairAndMode) { check_every_value(subject::cast_each, every_pair); }
+
+TEST(RoundStochastic, ChangesItsAnswerAtTheDroppedFraction) {
+  for (const Bits x : values(float32)) {
+    std::uint32_t last_away = 0;
+    for (std::uint32_t bit = 1U << 31; bit != 0; bit >>= 1) {
+      if (exact::round_stochastic(x, last_away | bit) == exact::round_stochastic(x, 0)) last_away |= bit;
+    }
+    for (const std::uint32_t random : {0U, last_away, last_away + 1, ~0U}) {
+      ASSERT_EQ(subject::round_stochastic(static_cast<std::uint32_t>(x), random), exact::round_stochastic(x, random))
+          << std::hex << x << " with " << random;
+    }
+  }
+}
+
+TEST(RoundStochastic, IsUnbiasedAndIndependentAcrossSeedsAndIndices) {
+  constexpr std::uint64_t n = 40000;  // A fair coin stays within 500, five standard deviations, of half of these.
+  const std::pair<std::uint64_t, std::uint64_t> neighbours[] = {{1, 0}, {Bits{1} << 32, 0}, {0, 1}, {0, Bits{1} << 32}};
+  for (const int bit : {0, 19, 31}) {
+    for (const auto& [seed, offset] : neighbours) {
+      double ones = 0;
+      double changes = 0;
+      for (std::uint64_t i = 0; i < n; ++i) {
+        const std::uint32_t word = h16::stochastic_bits(seed, i + offset);
+        ones += word >> bit & 1;
+        changes += (word ^ h16::stochastic_bits(0, i)) >> bit & 1;
+      }
+      EXPECT_NEAR(ones, n / 2.0, 500);
+      EXPECT_NEAR(changes, n / 2.0, 500);
+    }
+  }
+}
+
+TEST(Convert, TakesTypesThatHaveNoDtype) {
+  const long long integers[] = {2049, -70000};
+  Builtin halves[2];
+  char letters[2];
+  h16::convert(integers, halves, 2, h16::rounding::upward);
+  EXPECT_EQ(h16::cast<h16::half16>(halves[0]).bits(), 0x6801);
+  EXPECT_EQ(h16::cast<h16::half16>(halves[1]).bits(), 0xFBFF);
+  h16::convert(halves, letters, 2);
+  EXPECT_EQ(letters[0], CHAR_MAX);
+  EXPECT_EQ(letters[1], CHAR_MIN);
+}
+
+TEST(Convert, DoesNothingForAnUnknownDtype) {
+  const Bytes in(64, 1);
+  Bytes out(64, 7);
+  for (const std::size_t unknown : {types.size(), std::size_t{1000}, ~std::size_t{0}}) {
+    subject::convert(unknown, in.data(), float32, out.data(), 8, exact::unnamed);
+    subject::convert(float32, in.data(), unknown, out.data(), 8, exact::upward);
+  }
+  EXPECT_EQ(out, Bytes(64, 7));
+}
+
+class Arrays : public testing::TestWithParam<std::string> {
+ protected:
+  void SetUp() override {
+    if (!subject::use_isa(GetParam().c_str())) GTEST_SKIP() << "this CPU has no " << GetParam();
+  }
+
+  // The other pairs run the same loop on every instruction set.
+  static bool depends_on_isa(std::size_t from, std::size_t to) {
+    const auto fits = [](std::size_t type) { return types[type].width <= 32 && type != exact::uint32; };
+    return GetParam() == "scalar" || (fits(from) && fits(to));
+  }
+
+  // "" if run(in, out) is right beside pages that fault, and in place.
+  template <class Run>
+  std::string wrong_at_an_edge(const Cast& cast, const std::vector<Bits>& inputs, const Bytes& expected, Run run) {
+    const Bytes in = packed(inputs, cast.from);
+    Bytes longer = in;
+    longer.resize(std::max(in.size(), expected.size()));
+    for (const Edge edge : {Edge::start, Edge::end}) {
+      for (const bool in_place : {false, true}) {
+        unsigned char* const out = output_.place(in_place ? longer : Bytes(expected.size()), edge);
+        run(in_place ? out : input_.place(in, edge), out);
+        if (!output_.surroundings_are_intact()) return "a byte outside the output changed";
+        const std::string wrong = cast.difference(inputs, Bytes(out, out + expected.size()), expected);
+        if (!wrong.empty()) return wrong + (in_place ? ", in place" : "");
+      }
+    }
+    return "";
+  }
+
+ private:
+  Guarded<unsigned char> input_, output_;
+};
+
+#ifdef __aarch64__
+const std::string isa_names[] = {"scalar", "neon"};  // NOLINT(bugprone-throwing-static-initialization)
+#else
+const std::string isa_names[] = {"scalar", "avx2", "avx512"};  // NOLINT(bugprone-throwing-static-initialization)
+#endif
+INSTANTIATE_TEST_SUITE_P(Isa, Arrays, testing::ValuesIn(isa_names), [](const auto& test) { return test.param; });
+
+TEST_P(Arrays, ConvertIsExactForEveryPairAndMode) { check_every_value(subject::convert, depends_on_isa); }
+
+TEST_P(Arrays, ConvertTakesAnyLengthAndWorksInPlace) {
+  for (std::size_t from = 0; from < types.size(); ++from) {
+    for (std::size_t to = 0; to < types.size(); ++to) {
+      if (!depends_on_isa(from, to)) continue;
+      subject::convert(from, nullptr, to, nullptr, 0, exact::unnamed);
+      for (const std::size_t n : {0U, 1U, 2U, 3U, 31U, 32U, 33U, 64U, 65U, 199U}) {
+        const Cast cast{from, to, n % 2 == 0 ? exact::upward : exact::unnamed};
+        const std::vector<Bits> inputs = spread(from, n);
+        const auto run = [&](const void* in, void* out) { subject::convert(from, in, to, out, n, cast.mode); };
+        ASSERT_EQ(wrong_at_an_edge(cast, inputs, cast.expected(inputs), run), "");
+      }
+    }
+  }
+}
+
+TEST_P(Arrays, RoundStochasticDependsOnSeedAndIndexAlone) {
+  for (const Draws& draw : draws) {
+    for (const std::size_t n : {0U, 1U, 31U, 32U, 77U, 200U, 30000U}) {
+      const std::vector<Bits> inputs = draw.inputs(n);
+      const Bytes in = packed(inputs, float32);
+      const Bytes expected = draw.expected(inputs);
+      const auto run = [&](const void* from, void* out) {
+        subject::round_stochastic(from, out, n, draw.seed, draw.first_index);
+      };
+      EXPECT_EQ(n <= 200 ? wrong_at_an_edge(to_half, inputs, expected, run)
+                         : wrong_in_any_environment(to_half, inputs, expected, [&](void* out) { run(in.data(), out); }),
+                "");
+    }
+  }
+}
+
+// A subnormal float goes away from zero for one random word in 2^32, so the index of that word is given here.
+TEST_P(Arrays, RoundStochasticSeesSubnormalsWhenFlushing) {
+  const Draws draw{0, 0xE220A83984E23251 - 40};
+  ASSERT_EQ(draw.at(40), 0U);
+  for (const Bits x : {0x00000000U, 0x00000001U, 0x807FFFFFU}) {
+    const std::vector<Bits> inputs(96, x);
+    const Bytes in = packed(inputs, float32);
+    const auto run = [&](void* out) { subject::round_stochastic(in.data(), out, 96, draw.seed, draw.first_index); };
+    EXPECT_EQ(wrong_in_any_environment(to_half, inputs, draw.expected(inputs), run), "");
+  }
+}
+
+// Arrays of 32 MiB and more take another loop. A period that is prime shows any block that lands in the wrong place.
+TEST_P(Arrays, ConvertIsExactOnLargeArrays) {
+  constexpr std::size_t period = 4099;
+  constexpr std::size_t margin = 128;
+  const std::pair<Cast, std::size_t> casts_and_offsets[] = {{{float32, float16, exact::unnamed}, 3},
+                                                            {{float16, float32, exact::unnamed}, 0},
+                                                            {{float32, exact::int8, exact::unnamed}, 17}};
+  for (const auto& [cast, offset] : casts_and_offsets) {
+    const std::size_t repeats =
+        (std::size_t{32} << 20) / (types[cast.from].size() + types[cast.to].size()) / period + 1;
+    const std::vector<Bits> inputs = spread(cast.from, period);
+    const Bytes one_in = packed(inputs, cast.from);
+    const Bytes one_out = cast.expected(inputs);
+    Bytes in;
+    in.reserve(repeats * one_in.size());
+    for (std::size_t i = 0; i < repeats; ++i) in.insert(in.end(), one_in.begin(), one_in.end());
+    const std::size_t start = margin + offset * types[cast.to].size();
+    Bytes out(start + repeats * one_out.size() + margin, 0xCD);
+    subject::convert(cast.from, in.data(), cast.to, &out[start], repeats * period, cast.mode);
+    for (std::size_t i = 0; i < repeats; ++i) {
+      const unsigned char* const got = &out[start + i * one_out.size()];
+      ASSERT_EQ(cast.difference(inputs, Bytes(got, got + one_out.size()), one_out), "") << "in repeat " << i;
+    }
+    EXPECT_EQ(Bytes(out.data(), &out[start]), Bytes(start, 0xCD));
+    EXPECT_EQ(Bytes(out.end() - margin, out.end()), Bytes(margin, 0xCD));
+  }
+}
+
+}  // namespace

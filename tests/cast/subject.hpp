@@ -1,0 +1,20 @@
+// The library's casts behind plain functions, so that each set of compiler flags builds little else. Types and modes
+// are numbered as in exact.hpp.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace subject {
+
+// "scalar", "avx2", "avx512" or "neon". False where the CPU lacks it.
+bool use_isa(const char* name);
+
+// A bool input is first made 0 or 1.
+void cast_each(std::size_t from, const void* in, std::size_t to, void* out, std::size_t n, int mode);
+void convert(std::size_t from, const void* in, std::size_t to, void* out, std::size_t n, int mode);
+
+std::uint16_t round_stochastic(std::uint32_t float_bits, std::uint32_t random);
+void round_stochastic(const void* in, void* out, std::size_t n, std::uint64_t seed, std::uint64_t first_index);
+
+}  // namespace subject
