@@ -33,7 +33,7 @@ HALF16_INLINE constexpr F log_of_ratio(const F& s, const F& offset) {
 // Puts right a logarithm y of an x that was 0, negative, infinite or NaN.
 template <class F>
 HALF16_INLINE constexpr F with_log_limits(const F& x, const F& y) {
-  return F::select(x > 0, fused(x, 0x1p-100f, y), F::select(x == 0, -F::infinity(), F::nan()));
+  return F::select(x > 0, F::select(x < F::infinity(), y, x), F::select(x == 0, -F::infinity(), F::nan()));
 }
 
 // The base is the one in which 2 has the logarithm log_2.
