@@ -1,12 +1,18 @@
 // sum, dot, accumulator and the parallel calls on the CPU.
 #include <gtest/gtest.h>
-#include <omp.h>
 
 #include <cstdio>
 
 #include "host/guarded.hpp"
 #include "reduce/judge.hpp"
 #include "reduce/on_cpu.hpp"
+
+// From <omp.h>, which clang-tidy does not have.
+extern "C" {
+int omp_get_level();
+int omp_get_thread_num();
+void omp_set_num_threads(int count);
+}
 
 void apply_without_openmp(h16::half16 (*op)(h16::half16), h16::half16* values, std::size_t n);
 

@@ -17,7 +17,7 @@ constexpr Bits minus_zero = 0x8000;
 
 // std::shuffle and the distributions differ between standard libraries; the engine does not.
 Problem shuffled(Problem problem) {
-  std::mt19937 engine(7);
+  std::mt19937 engine(static_cast<unsigned>(problem.a.size() + 1));
   for (std::size_t i = problem.a.size(); i > 1; --i) {
     const std::size_t other = engine() % i;
     std::swap(problem.a[i - 1], problem.a[other]);

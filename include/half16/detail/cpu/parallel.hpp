@@ -10,7 +10,6 @@
 
 // Every function below has the policy in its signature, so its namespace keeps the linker from mixing the two builds.
 #if defined(_OPENMP)
-#include <omp.h>
 #define HALF16_THREADING with_openmp
 #else
 #define HALF16_THREADING without_openmp
@@ -51,15 +50,23 @@ HALF16_HOST_FUNCTION void run_share(parallel_policy, Work& work, size_t first, s
 // Calls work(first, count) on ranges that cover [0, n), at most one for each thread.
 template <class Work>
 HALF16_HOST_FUNCTION void spread(parallel_policy policy, size_t n, Work work) {
-  const size_t shares = clamped<size_t>(n / least_share, 1, size_t(omp_get_max_threads()));
-  if (shares == 1) return work(size_t{0}, n);
-  // Whole cache lines of any element type, so that each share is aligned as the array is.
-  const size_t length = n / shares / 64 * 64;
+  if (n < 2 * least_share) return work(size_t{0}, n);
+  size_t threads = 0;
   std::exception_ptr failure;
-#pragma omp parallel for schedule(static)
-  for (int share = 0; share < int(shares); ++share) {
-    const size_t first = size_t(share) * length;
-    run_share(policy, work, first, size_t(share) + 1 == shares ? n - first : length, failure);
+#pragma omp parallel
+  {
+    // Counting the team spares every includer <omp.h>, which not every compiler has at hand.
+#pragma omp atomic
+    ++threads;
+#pragma omp barrier
+    const size_t shares = clamped<size_t>(n / least_share, 1, threads);
+    // Whole cache lines of any element type, so that each share is aligned as the array is.
+    const size_t length = n / shares / 64 * 64;
+#pragma omp for schedule(static) nowait
+    for (int share = 0; share < int(shares); ++share) {
+      const size_t first = size_t(share) * length;
+      run_share(policy, work, first, size_t(share) + 1 == shares ? n - first : length, failure);
+    }
   }
   if (failure) std::rethrow_exception(failure);
 }

@@ -9,15 +9,21 @@
 namespace h16 {
 namespace detail {
 
+// std::is_invocable is host code to clang, and so cannot see a __device__ call operator.
+template <class Op, class... T>
+__device__ auto accepts(int, Op& op, const T&... x) -> decltype(void(op(x...)), std::true_type{});
+template <class Op, class... T>
+__device__ std::false_type accepts(long, Op&, const T&...);
+
 // Passes a callable half16 or else __half. The checks are in device code, because the host compiler sees only a
 // stand-in for a __device__ lambda.
 template <class Op>
 struct user_function {
   template <class... Halves>
   __device__ half16 operator()(Halves... x) {
-    if constexpr (std::is_invocable_v<Op&, const Halves&...>) {
+    if constexpr (decltype(accepts(0, op, x...))::value) {
       return call_with(x...);
-    } else if constexpr (std::is_invocable_v<Op&, const decltype(as_cuda(x))&...>) {
+    } else if constexpr (decltype(accepts(0, op, as_cuda(x)...))::value) {
       return call_with(as_cuda(x)...);
     } else {
       static_assert(sizeof...(Halves) == 0, "half16: apply needs a callable that takes one half16 or __half per input");

@@ -23,15 +23,16 @@ __device__ T atomic_update(T* address, Op op, T value) {
   }
 }
 
-template <class T>
-__device__ T atomic_update(T* address, function<add_kernel>, T value) {
-  auto old = value.bits();
-  if constexpr (is_pair<T>) {
-    asm volatile("atom.add.noftz.f16x2 %0, [%1], %2;" : "=r"(old) : "l"(address), "r"(value.bits()) : "memory");
-  } else {
-    asm volatile("atom.add.noftz.f16 %0, [%1], %2;" : "=h"(old) : "l"(address), "h"(value.bits()) : "memory");
-  }
-  return T::from_bits(old);
+__device__ inline half16 atomic_update(half16* address, function<add_kernel>, half16 value) {
+  uint16 old = 0;
+  asm volatile("atom.add.noftz.f16 %0, [%1], %2;" : "=h"(old) : "l"(address), "h"(value.bits()) : "memory");
+  return half16::from_bits(old);
+}
+
+__device__ inline half16x2 atomic_update(half16x2* address, function<add_kernel>, half16x2 value) {
+  uint32 old = 0;
+  asm volatile("atom.add.noftz.f16x2 %0, [%1], %2;" : "=r"(old) : "l"(address), "r"(value.bits()) : "memory");
+  return half16x2::from_bits(old);
 }
 
 template <class Kernel, class T, class Value>
