@@ -83,7 +83,7 @@ TEST(Gemmlowp, AgreesOnEveryPairOfEdgeValues) {
 }
 
 TEST(Gemmlowp, AgreesOnFiveMillionSeededInputs) {
-  std::mt19937_64 random(1);
+  std::mt19937_64 random(1);  // NOLINT(bugprone-random-generator-seed)
   for (int i = 0; i < 5'000'000; ++i) {
     const int a = any_int(random);
     const int b = any_int(random);
@@ -95,7 +95,7 @@ TEST(Gemmlowp, AgreesOnFiveMillionSeededInputs) {
 TEST(Gemmlowp, AgreesWithArraysOnTwoMillionSeededInputs) {
   constexpr std::size_t channels = 500;
   constexpr std::size_t rows = 4000;
-  std::mt19937_64 random(2);
+  std::mt19937_64 random(2);  // NOLINT(bugprone-random-generator-seed)
   std::vector<multiplier> multipliers(channels);
   for (multiplier& m : multipliers) m = {(any_int(random) & INT32_MAX) | 1 << 30, -static_cast<int>(random() % 32)};
   std::vector<int> in(rows * channels);
@@ -165,7 +165,7 @@ TEST(QuantizeMultiplier, GivesKnownValues) {
 }
 
 TEST(QuantizeMultiplier, RoundsWhatFrexpGives) {
-  std::mt19937_64 random(3);
+  std::mt19937_64 random(3);  // NOLINT(bugprone-random-generator-seed)
   for (int i = 0; i < 100'000; ++i) {
     const double factor =
         std::ldexp(static_cast<double>(random() >> (11 + i % 22) | 1ULL << (52 - i % 22)), i % 22 - 84 + i % 61);

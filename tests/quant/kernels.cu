@@ -31,7 +31,7 @@ struct Bodies {
   }
 
   __device__ void scalar(quant::status* /*outcome*/) const {
-    for (size_t i = blockIdx.x * blockDim.x + threadIdx.x; i < call.channels; i += gridDim.x * blockDim.x) {
+    for (size_t i = blockIdx.x * blockDim.x + threadIdx.x; i < call.channels; i += size_t{gridDim.x} * blockDim.x) {
       run_scalar(call, in, out, i);
     }
   }

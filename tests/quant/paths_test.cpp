@@ -107,7 +107,7 @@ class Quant : public testing::TestWithParam<std::string> {
   }
 
  private:
-  std::mt19937 random_{16};
+  std::mt19937 random_{16};  // NOLINT(bugprone-random-generator-seed)
 };
 
 INSTANTIATE_TEST_SUITE_P(, Quant, testing::ValuesIn(subject::paths()), [](const auto& test) { return test.param; });
