@@ -1,0 +1,65 @@
+// Exact sums and dot products, beside inexact ones in float on the same instruction set.
+#include <numeric>
+
+#include <half16/array.hpp>
+
+#include "cpu/arrays.hpp"
+
+namespace bench {
+namespace {
+
+using h16::half16;
+
+// Eight registers of partial sums hide the latency of the additions. n is a multiple of 128.
+struct FloatLoop {
+  template <class Lanes, class... In>
+  HALF16_HOST_INLINE static float run(std::size_t n, const half16* a, const In*... b) {
+    float lanes[128]{};
+    if constexpr (Lanes::size == 1) {
+      for (std::size_t i = 0; i < n; ++i) lanes[i % 8] += (float{a[i]} * ... * float{b[i]});
+    } else {
+      using F = h16::detail::floats<typename Lanes::target, 0, 1, 2, 3, 4, 5, 6, 7>;
+      F sums;
+      for (std::size_t i = 0; i < n; i += F::size) {
+        if constexpr (sizeof...(In) == 0) {
+          sums = sums + F::load(a + i);
+        } else {
+          sums = fused(F::load(a + i), F::load(b + i)..., sums);
+        }
+      }
+      sums.store(&lanes[0]);
+    }
+    return std::reduce(std::begin(lanes), std::end(lanes));
+  }
+};
+
+template <class Call>
+Contender contender(const char* name, Role role, Setting setting, Call call) {
+  return {name, role, [=](benchmark::State& state) {
+            const UsingIsa isa(setting.isa);
+            const half16* a = input(samples::Domain::all, setting.n);
+            const half16* b = input(samples::Domain::all, setting.n, 1);
+            measure(state, setting.n, [&] { benchmark::DoNotOptimize(call(a, b, setting.n)); });
+          }};
+}
+
+void add_all() {
+  using h16::detail::run_on;
+  using Array = const half16*;
+  for (const Setting& setting : settings()) {
+    const auto add_call = [&](const char* row, const char* name, Role role, auto call) {
+      add({setting.table("reduce"), row}, contender(name, role, setting, call));
+    };
+    const h16::isa set = setting.isa;
+    add_call("sum", "half16", Role::ours, [](Array a, Array, std::size_t n) { return h16::sum<float>(a, n); });
+    add_call("sum", "float", Role::peer, [=](Array a, Array, std::size_t n) { return run_on<FloatLoop>(set, n, a); });
+    add_call("dot", "half16", Role::ours, [](Array a, Array b, std::size_t n) { return h16::dot<float>(a, b, n); });
+    add_call("dot", "float", Role::peer,
+             [=](Array a, Array b, std::size_t n) { return run_on<FloatLoop>(set, n, a, b); });
+  }
+}
+
+const Suite suite(add_all);
+
+}  // namespace
+}  // namespace bench
