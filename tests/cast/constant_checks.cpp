@@ -71,7 +71,7 @@ static_assert(h16::stochastic_bits(42, 0x10000000005) == 0x5E35DE7B);
 
 static_assert(cast<half16>(Builtin(-1.5F)).bits() == 0xBE00 && cast<Builtin>(half16(3)) == 3);
 static_assert(cast<half16>(cast<Builtin>(half16::from_bits(0xFC01))).bits() == 0xFC01);
-static_assert(cast<Builtin>(2049, rounding::upward) == 2050 && cast<std::int8_t>(Builtin(1000)) == 127);
+static_assert(cast<int>(cast<Builtin>(2049, rounding::upward)) == 2050 && cast<std::int8_t>(Builtin(1000)) == 127);
 
 constexpr bool names_agree() {
   for (std::size_t i = 0; i < exact::types.size(); ++i) {

@@ -60,12 +60,13 @@ HALF16_PER_FLAGS HALF16_NOINLINE void map_in_order(isa set, Step step, size_t n,
 
 // One core has more misses in flight when it reads several distant parts of an array by turns. Results go around the
 // cache.
+template <class Out>
 struct streaming_loop {
   static constexpr size_t parts = 4;
-  static constexpr size_t turn = cache_line;  // Elements: whole lines, whatever their size.
+  static constexpr size_t turn = sizeof(Out) == 1 ? cache_line : block_size;  // Elements that fill whole lines.
   static constexpr size_t ahead = 4 * turn;
 
-  template <class F, class Step, class Out, class... In>
+  template <class F, class Step, class... In>
   HALF16_HOST_INLINE static void run(Step step, size_t part_size, Out* out, const In*... in) {
     if constexpr (F::size > 1) {
       for (size_t first = 0; first < part_size; first += turn) {
@@ -85,7 +86,7 @@ struct streaming_loop {
 
 template <class Step, class Out, class... In>
 HALF16_HOST_FUNCTION void map_streaming(isa set, Step step, size_t n, Out* out, const In*... in) {
-  using loop = streaming_loop;
+  using loop = streaming_loop<Out>;
   const size_t head = (0 - reinterpret_cast<size_t>(out)) % cache_line / sizeof(Out);
   // An odd number of turns keeps the parts from competing for the same cache sets.
   const size_t part_size = (((n - head - loop::ahead) / (loop::parts * loop::turn) - 1) | 1) * loop::turn;

@@ -15,7 +15,8 @@ template <size_t Bytes>
 HALF16_HOST_INLINE void stream_out([[maybe_unused]] void* to, [[maybe_unused]] const void* from) {
 #if HALF16_X86
   using piece = uint64 __attribute__((vector_size(16), may_alias));
-  if constexpr (Bytes >= sizeof(piece)) {
+  static_assert(Bytes % 16 == 0);
+  if constexpr (Bytes != 0) {
     __asm__("vmovntdq {%1, %0|%0, %1}" : "=m"(*static_cast<piece*>(to)) : "x"(*static_cast<const piece*>(from)));
     stream_out<Bytes - sizeof(piece)>(static_cast<piece*>(to) + 1, static_cast<const piece*>(from) + 1);
   }

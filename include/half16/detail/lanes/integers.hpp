@@ -21,6 +21,7 @@ namespace h16::detail {
 template <class Target>
 struct integer_instructions;
 
+// NOLINTBEGIN(bugprone-branch-clone): the check does not read assembly.
 #if HALF16_X86
 
 // The immediate of vroundps and its kin, with the inexact exception suppressed.
@@ -201,6 +202,7 @@ struct integer_instructions<neon> {
 };
 
 #endif
+// NOLINTEND(bugprone-branch-clone)
 
 template <class F>
 struct integer_lanes;

@@ -34,6 +34,7 @@ struct rounded_instruction {
     }                                                                                              \
   };
 
+// NOLINTBEGIN(bugprone-branch-clone): the check does not read assembly.
 HALF16_CVT(half16, float, uint16, ".f16.f32", "h", "f")
 HALF16_CVT(half16, double, uint16, ".f16.f64", "h", "d")
 HALF16_CVT(float, double, float, ".f32.f64", "f", "d")
@@ -42,6 +43,7 @@ HALF16_CVT(float, uint32, float, ".f32.u32", "f", "r")
 // These saturate and take NaN to 0. Those with a 64-bit side treat NaN otherwise.
 HALF16_CVT(int, float, int, "i.s32.f32", "r", "f")
 HALF16_CVT(uint32, float, uint32, "i.u32.f32", "r", "f")
+// NOLINTEND(bugprone-branch-clone)
 #undef HALF16_CVT
 
 template <>
