@@ -48,7 +48,7 @@ struct user_function {
 };
 
 template <class Op, class... In>
-cudaError_t launch_apply(cudaStream_t stream, Op op, size_t n, half16* out, const In*... in) {
+HALF16_HOST_FUNCTION cudaError_t launch_apply(cudaStream_t stream, Op op, size_t n, half16* out, const In*... in) {
   static_assert(!std::is_pointer_v<Op>,
                 "half16: a function's address on the host means nothing on the device. Wrap it in a __device__ lambda");
   if constexpr (is_function<Op>) {
@@ -65,19 +65,20 @@ namespace device {
 // out[i] = op(in[i]), for an op:: object or any callable that runs on the device. The arrays hold half16 or __half.
 // out may be one of the inputs, but may not otherwise overlap them.
 template <class Op>
-cudaError_t apply(Op op, detail::input_halves in, detail::output_halves out, size_t n, cudaStream_t stream = nullptr) {
+HALF16_HOST_FUNCTION cudaError_t apply(Op op, detail::input_halves in, detail::output_halves out, size_t n,
+                                       cudaStream_t stream = nullptr) {
   return detail::launch_apply(stream, op, n, out.data, in.data);
 }
 
 template <class Op>
-cudaError_t apply(Op op, detail::input_halves a, detail::input_halves b, detail::output_halves out, size_t n,
-                  cudaStream_t stream = nullptr) {
+HALF16_HOST_FUNCTION cudaError_t apply(Op op, detail::input_halves a, detail::input_halves b, detail::output_halves out,
+                                       size_t n, cudaStream_t stream = nullptr) {
   return detail::launch_apply(stream, op, n, out.data, a.data, b.data);
 }
 
 template <class Op>
-cudaError_t apply(Op op, detail::input_halves a, detail::input_halves b, detail::input_halves c,
-                  detail::output_halves out, size_t n, cudaStream_t stream = nullptr) {
+HALF16_HOST_FUNCTION cudaError_t apply(Op op, detail::input_halves a, detail::input_halves b, detail::input_halves c,
+                                       detail::output_halves out, size_t n, cudaStream_t stream = nullptr) {
   return detail::launch_apply(stream, op, n, out.data, a.data, b.data, c.data);
 }
 

@@ -14,10 +14,11 @@ namespace detail {
 // A parameter that takes either. Half is half16 or const half16.
 template <class Half>
 struct halves_pointer {
-  halves_pointer(Half* array) : data(array) {}
+  HALF16_HOST_INLINE halves_pointer(Half* array) : data(array) {}
 
   template <class T>
-  halves_pointer(T* array) : data(reinterpret_cast<Half*>(const_cast<void*>(static_cast<const void*>(array)))) {
+  HALF16_HOST_INLINE halves_pointer(T* array)
+      : data(reinterpret_cast<Half*>(const_cast<void*>(static_cast<const void*>(array)))) {
     static_assert(is_one_of<const T, const half16, const __half>,
                   "half16: this call takes arrays of half16 or __half. device::convert makes one from another type");
     static_assert(is_same<Half, const Half> || !is_same<T, const T>, "half16: the output array is const");

@@ -54,12 +54,12 @@ __global__ void __launch_bounds__(threads_per_block) map_kernel(Op op, size_t n,
 
 // One chunk for each thread, as far as the grid reaches.
 template <class... T>
-size_t blocks_to_map(size_t n) {
+HALF16_HOST_FUNCTION size_t blocks_to_map(size_t n) {
   return (n - 1) / (threads_per_block * chunk_length<T...>()) + 1;
 }
 
 template <class Op, class Out, class... In>
-cudaError_t launch_map(cudaStream_t stream, Op op, size_t n, Out* out, const In*... in) {
+HALF16_HOST_FUNCTION cudaError_t launch_map(cudaStream_t stream, Op op, size_t n, Out* out, const In*... in) {
   if (n == 0) return cudaSuccess;
   if (!can_hold_elements(out, in...)) return cudaErrorInvalidValue;
   return launch_blocks(stream, blocks_to_map<Out, In...>(n), map_kernel<Op, Out, In...>, op, n, out, in...);

@@ -88,7 +88,7 @@ inline constexpr size_t least_per_block = size_t{threads_per_block} * 128;
 inline constexpr size_t most_blocks = 4096;
 
 template <class R, class... In>
-cudaError_t launch_reduce(cudaStream_t stream, size_t n, R* result, const In*... in) {
+HALF16_HOST_FUNCTION cudaError_t launch_reduce(cudaStream_t stream, size_t n, R* result, const In*... in) {
   static_assert(is_one_of<R, half16, __half, float, double>,
                 "half16: sum and dot write to a half16, __half, float or double in device memory");
   using Out = conditional<is_one_of<R, float, double>, R, half16>;
@@ -114,12 +114,13 @@ namespace device {
 
 // *out is in device memory, and R is half16, __half, float or double. The arrays hold half16 or __half.
 template <class R>
-cudaError_t sum(detail::input_halves in, R* out, size_t n, cudaStream_t stream = nullptr) {
+HALF16_HOST_FUNCTION cudaError_t sum(detail::input_halves in, R* out, size_t n, cudaStream_t stream = nullptr) {
   return detail::launch_reduce(stream, n, out, in.data);
 }
 
 template <class R>
-cudaError_t dot(detail::input_halves a, detail::input_halves b, R* out, size_t n, cudaStream_t stream = nullptr) {
+HALF16_HOST_FUNCTION cudaError_t dot(detail::input_halves a, detail::input_halves b, R* out, size_t n,
+                                     cudaStream_t stream = nullptr) {
   return detail::launch_reduce(stream, n, out, a.data, b.data);
 }
 
