@@ -143,6 +143,10 @@ void execute_integer(const Step& step) {
       return step.map<3>([=](u64 a, u64 b, u64 c) { return extract_field(a, b & 255, c & 255, type); });
     case Op::bfi:
       return step.map<4>([](u64 a, u64 b, u64 c, u64 d) { return insert_field(a, b, c & 255, d & 255); });
+    case Op::bmsk:
+      if (!in.has(Mod::clamp)) unsupported(in);
+      return step.map<2>(
+          [](u64 a, u64 b) { return insert_field(~u64{0}, 0, std::min<u64>(u32(a), 32), std::min<u64>(u32(b), 32)); });
     case Op::bfind:
       return step.map<1>([&](u64 a) { return find_top_bit(in, a); });
     case Op::clz:

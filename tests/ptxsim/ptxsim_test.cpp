@@ -63,6 +63,8 @@ TEST(Ptxsim, ComputesEachInstruction) {
       {"prmt.b32 r, 0x33221100, 0x87665544, 0xf401;", 0xff440011},
       {"bfe.s32 r, 0x0f00, 8, 4;", 0xffffffff},
       {"bfi.b32 r, 0x12, -1, 8, 8;", 0xffff12ff},
+      {"bmsk.clamp.b32 r, 4, 8;", 0xff0},
+      {"bmsk.clamp.b32 r, 28, 300;", 0xf0000000},
       {"shf.l.wrap.b32 r, 0x80000000, 1, 1;", 3},
       {"bfind.shiftamt.u32 a, 0x100; clz.b32 b, 0x100; add.s32 r, a, b;", 46},
       {"lop3.b32 r, 0xf0, 0xcc, 0xaa, 0x96;", 0x96},
