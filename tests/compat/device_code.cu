@@ -1,4 +1,4 @@
-// All the scalar device code. nvcc compiles it for three architectures, and NVRTC too, and neither may warn.
+// Device code of every kind. nvcc compiles it for three architectures, and NVRTC its scalar part. Neither may warn.
 #include <half16/cuda_compat.hpp>
 #include <half16/quant.hpp>
 
@@ -20,3 +20,20 @@ __global__ void quantize(signed char* q, half16* x, float scale, h16::quant::mul
   q[1] = h16::quant::requantize<signed char>(q[2], m, 3);
   x[1] = h16::quant::dequantize(q[3], scale, 3);
 }
+
+#if !defined(__CUDACC_RTC__)
+#include <half16/device.hpp>
+
+__global__ void between_threads(half16* x, half16x2* pair) {
+  h16::atomic_add(x, h16::shfl_down_sync(~0U, x[1], 1));
+  h16::atomic_max(x, x[2]);
+  h16::atomic_add(pair, pair[1]);
+  h16::atomic_min(pair, pair[2]);
+}
+
+bool arrays(half16* x, float* wide, signed char* q, size_t n) {
+  namespace device = h16::device;
+  return device::apply(h16::op::add, x, x, x, n) == cudaSuccess && device::convert(x, wide, n) == cudaSuccess &&
+         device::dot(x, x, wide, n) == cudaSuccess && device::quantize(x, q, n, 0.5F, 0) == cudaSuccess;
+}
+#endif

@@ -52,9 +52,9 @@ std::string without_bmsk(std::string ptx) {
 }
 
 TEST(BlockKernels, RadixSortByValue) {
-  std::vector<Bits> sorted;
+  std::vector<Bits> sorted(64);
   const std::vector<Bits> all = ascending();
-  for (std::size_t i = 0; i < 64; ++i) sorted.push_back(all[i * (all.size() - 1) / 63]);
+  for (std::size_t i = 0; i < 64; ++i) sorted[i] = all[i * (all.size() - 1) / 63];
   const harness::Buffer keys(shuffled(sorted));
   harness::Kernels(without_bmsk(block_ptx)).launch("block_sort", {1, 64}, keys.data());
   EXPECT_EQ(keys.read(), sorted);

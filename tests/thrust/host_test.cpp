@@ -122,6 +122,10 @@ TEST(Expressions, ServeAsComparatorsAndInIterators) {
   thrust::sort(x.begin(), x.end(), op::abs(_1) < op::abs(_2));
   EXPECT_EQ(to_bits(x), (std::vector<Bits>{0x3C00, 0xC000, 0xC200}));
 
+  auto with_nans = to_device<half16>({0x7E00, 0x0000, 0x8000, 0xFE00});
+  thrust::sort(with_nans.begin(), with_nans.end(), !op::total_order(_2, _1));
+  EXPECT_EQ(to_bits(with_nans), (std::vector<Bits>{0xFE00, 0x8000, 0x0000, 0x7E00}));
+
   const auto squares = thrust::make_transform_iterator(x.begin(), op::pow(_1, 2));
   EXPECT_EQ(thrust::reduce(squares, squares + 3), 14_h);
 }

@@ -2,11 +2,13 @@
 #pragma once
 
 #include <cub/util_type.cuh>
-#include <cuda/type_traits>
+#include <cub/version.cuh>
 
 #include "../cuda_limits.hpp"
 
 #if CUB_VERSION >= 300000
+#include <cuda/type_traits>
+
 template <>
 inline constexpr bool cuda::is_floating_point_v<h16::half16> = true;
 #endif

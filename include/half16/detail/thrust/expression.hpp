@@ -60,7 +60,7 @@ struct operand {
       return held.on(elements...);
     } else {
       static_assert(std::is_invocable_v<const T&, const Elements&...>,
-                    "half16: this placeholder expression assigns, or names more arguments than the algorithm passes");
+                    "half16: beside op:: objects, a placeholder can be neither assigned to nor used as an integer");
       return lazy::as_element(held(elements...));
     }
   }

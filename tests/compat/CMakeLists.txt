@@ -1,0 +1,74 @@
+set(pytorch -D__CUDA_NO_HALF_OPERATORS__ -D__CUDA_NO_HALF_CONVERSIONS__ -D__CUDA_NO_HALF2_OPERATORS__)
+# No optimization on the host, so that inline functions are left as weak symbols.
+set(CMAKE_CXX_FLAGS_RELEASE "")
+set(CMAKE_CUDA_FLAGS_RELEASE "")
+link_libraries(half16::half16)
+include_directories(.)
+
+# Beside CUDA's, Eigen's and Imath's half types.
+find_package(Eigen3 REQUIRED NO_MODULE)
+find_package(Imath REQUIRED)
+
+function(half16_add_include_order name source)
+  add_executable(compat_${name} ${source})
+  list(TRANSFORM ARGN PREPEND "SHELL:-include " OUTPUT_VARIABLE includes)
+  target_compile_options(compat_${name} PRIVATE ${includes})
+  target_link_libraries(compat_${name} PRIVATE Eigen3::Eigen Imath::Imath)
+  if(CMAKE_CUDA_COMPILER)
+    target_include_directories(compat_${name} SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
+    # Outside nvcc, Imath and CUDA would each define a global `half`.
+    target_compile_definitions(compat_${name} PRIVATE WITH_TOOLKIT $<$<COMPILE_LANGUAGE:CXX>:CUDA_NO_HALF>)
+  endif()
+  add_test(NAME compat.${name} COMMAND compat_${name})
+endfunction()
+
+half16_add_include_order(before_other_halves neighbours.cpp)
+if(CMAKE_CUDA_COMPILER)
+  half16_add_include_order(after_other_halves neighbours.cpp Eigen/Core Imath/half.h cuda_fp16.h)
+  configure_file(neighbours.cpp neighbours.cu COPYONLY)
+  half16_add_include_order(among_other_halves_under_nvcc ${CMAKE_CURRENT_BINARY_DIR}/neighbours.cu Imath/half.h)
+  target_compile_options(compat_among_other_halves_under_nvcc PRIVATE --expt-relaxed-constexpr) # Eigen needs it.
+else()
+  half16_add_include_order(after_other_halves neighbours.cpp Eigen/Core Imath/half.h)
+endif()
+
+# Files with different -m flags in one program.
+function(half16_add_build name source)
+  add_library(compat_${name} OBJECT ${source})
+  target_compile_definitions(compat_${name} PRIVATE USES=built_for_${name})
+  target_compile_options(compat_${name} PRIVATE ${ARGN})
+  set(objects ${objects} $<TARGET_OBJECTS:compat_${name}> PARENT_SCOPE)
+endfunction()
+
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  set(objects "")
+  half16_add_build(avx512 uses.cpp -march=skylake-avx512)
+  if(CMAKE_CUDA_COMPILER)
+    configure_file(uses.cpp uses.cu COPYONLY)
+    half16_add_build(haswell ${CMAKE_CURRENT_BINARY_DIR}/uses.cu -Xcompiler=-march=haswell ${pytorch})
+  else()
+    half16_add_build(haswell uses.cpp -march=haswell)
+  endif()
+  half16_add_build(baseline uses.cpp)
+
+  add_executable(compat_mixed mixed_main.cpp ${objects})
+  target_link_libraries(compat_mixed PRIVATE $<TARGET_NAME_IF_EXISTS:CUDA::cudart_static>)
+  add_test(NAME compat.mixed_flags_in_one_program COMMAND compat_mixed)
+  add_test(NAME compat.mixed_flags_share_no_function COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM} "-DOBJECTS=${objects}" -P
+                                                             ${CMAKE_CURRENT_SOURCE_DIR}/weak_symbols.cmake)
+  add_test(NAME compat.each_flag_has_its_own_tag
+           COMMAND ${CMAKE_COMMAND} -DCOMPILER=${CMAKE_CXX_COMPILER}
+                   -DHEADER=${PROJECT_SOURCE_DIR}/include/half16/detail/config.hpp -P
+                   ${CMAKE_CURRENT_SOURCE_DIR}/flag_tags.cmake)
+else()
+  half16_skip_test(compat.mixed_flags "the flags are those of x86-64")
+endif()
+
+# Warnings are errors, so building this is the test.
+if(CMAKE_CUDA_COMPILER)
+  add_library(compat_architectures OBJECT device_code.cu)
+  set_target_properties(compat_architectures PROPERTIES CUDA_ARCHITECTURES "75-real;90-real;120-real")
+  target_compile_options(compat_architectures PRIVATE ${pytorch})
+else()
+  half16_skip_test(compat.nvcc "nvcc was not found")
+endif()

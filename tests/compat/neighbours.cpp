@@ -1,0 +1,40 @@
+// half16 beside the other half types. The build puts the headers in other orders with -include.
+#include <half16/array.hpp>
+#if defined(WITH_TOOLKIT)
+#include <cuda_fp16.h>
+#include <half16/cuda_compat.hpp>
+#endif
+
+#include <Imath/half.h>
+#include <Eigen/Core>
+
+#include <cstdio>
+
+// With every name in sight, each type must still find its own functions and operators.
+using namespace h16;
+
+namespace {
+
+bool expect(const char* what, float got, float right) {
+  if (got != right) std::printf("%s gives %g, not %g\n", what, static_cast<double>(got), static_cast<double>(right));
+  return got == right;
+}
+
+}  // namespace
+
+int main() {
+  const half16 ours = 4;
+  const Eigen::half eigen(4);
+  const Imath::half imath(4);
+  bool right = expect("half16", sqrt(ours) * ours + abs(-ours), 12);
+  right &= expect("Eigen::half", sqrt(eigen) * eigen + abs(-eigen), 12);
+  right &= expect("Imath::half", imath * imath + imath, 20);
+  right &= expect("float", static_cast<float>(sqrt(4.0) + exp(0.0F)), 3);
+  right &= expect("from Eigen", half16::from_bits(Eigen::numext::bit_cast<unsigned short>(eigen)), 4);
+  right &= expect("from Imath", half16::from_bits(imath.bits()), 4);
+#if defined(WITH_TOOLKIT)
+  const __half cuda = __float2half(4);
+  right &= expect("__half", __half2float(hpow(cuda, h16::sqrt(cuda))), 16);
+#endif
+  return right ? 0 : 1;
+}

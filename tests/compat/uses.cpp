@@ -1,0 +1,39 @@
+// One file of a program whose files are built by different compilers, with different -m flags. The build names USES.
+#include <cstddef>
+
+// As <windows.h> has them.
+#define min(a, b) ((a) < (b) ? (a) : (b))
+#define max(a, b) ((a) > (b) ? (a) : (b))
+
+#include <half16/array.hpp>
+#include <half16/quant.hpp>
+#include <half16/text.hpp>
+#if defined(__CUDACC__)
+#include <half16/cuda_compat.hpp>
+#include <half16/device.hpp>
+#endif
+
+#include "every_function.hpp"
+#include "uses.hpp"
+
+static_assert(min(1, 2) == 1 && max(1, 2) == 2, "the macros are still the user's");
+
+using h16::half16;
+
+Results USES(unsigned short bits) {
+  const half16 x = half16::from_bits(bits);
+  half16 array[] = {x, x, x};
+  float wide[3];
+  h16::apply(h16::op::erf, array, array, 3);
+  h16::convert(array, wide, 3);
+  half16 parsed{};
+  const std::string text = h16::to_string(h16::sum(array, 1));
+  h16::from_chars(text.data(), text.data() + text.size(), parsed);
+  const h16::accumulator total =
+      h16::accumulator{} + parsed + h16::cast<half16>(wide[2], h16::rounding::upward) + -array[0];
+  signed char q = 0;
+  const bool quantized = h16::quant::quantize(&x, &q, 1, 0x1p-16F, 0) == h16::quant::status::ok;
+  const h16::half16x2 pair = (h16::max)(h16::half16x2(x, -x) + 1, h16::half16x2(x));
+  return {total.result().bits(), pair.lo().bits(), (std::numeric_limits<half16>::max)().bits(), quantized ? q : 0,
+          call_every_function(x, x).bits()};
+}
