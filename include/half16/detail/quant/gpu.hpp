@@ -61,15 +61,16 @@ __global__ void __launch_bounds__(threads_per_block)
 }
 
 template <class Operation, class Parameters, class Out, class In>
-cudaError_t launch_per_tensor(cudaStream_t stream, Operation operation, Parameters parameters, size_t n, const In* in,
-                              Out* out) {
+HALF16_HOST_FUNCTION cudaError_t launch_per_tensor(cudaStream_t stream, Operation operation, Parameters parameters,
+                                                   size_t n, const In* in, Out* out) {
   if (operation.check(parameters) != quant::status::ok) return cudaErrorInvalidValue;
   return launch_map(stream, per_tensor_op<Operation, Parameters>{operation, parameters}, n, out, in);
 }
 
 template <class Operation, class Table, class Out, class In>
-cudaError_t launch_per_channel(cudaStream_t stream, Operation operation, Table table, quant::layout shape,
-                               quant::status* outcome, const In* in, Out* out) {
+HALF16_HOST_FUNCTION cudaError_t launch_per_channel(cudaStream_t stream, Operation operation, Table table,
+                                                    quant::layout shape, quant::status* outcome, const In* in,
+                                                    Out* out) {
   if (outcome == nullptr || check_arrays(shape, table, in, out) != quant::status::ok) return cudaErrorInvalidValue;
   using Op = per_channel_op<Operation, Table>;
   const Op op{operation, table, shape};
@@ -84,43 +85,47 @@ cudaError_t launch_per_channel(cudaStream_t stream, Operation operation, Table t
 namespace device {
 
 template <class Q, class Real>
-cudaError_t quantize(const Real* in, Q* out, size_t n, float scale, int zero_point,
-                     rounding mode = rounding::nearest_away, cudaStream_t stream = nullptr) {
+HALF16_HOST_FUNCTION cudaError_t quantize(const Real* in, Q* out, size_t n, float scale, int zero_point,
+                                          rounding mode = rounding::nearest_away, cudaStream_t stream = nullptr) {
   const detail::quantizing<Q, Real> operation{mode};
   return detail::launch_per_tensor(stream, operation, detail::affine{scale, zero_point}, n, in, out);
 }
 
 // Null zero_points are all 0.
 template <class Q, class Real>
-cudaError_t quantize(const Real* in, Q* out, quant::layout shape, const float* scales, const int* zero_points,
-                     quant::status* outcome, rounding mode = rounding::nearest_away, cudaStream_t stream = nullptr) {
+HALF16_HOST_FUNCTION cudaError_t quantize(const Real* in, Q* out, quant::layout shape, const float* scales,
+                                          const int* zero_points, quant::status* outcome,
+                                          rounding mode = rounding::nearest_away, cudaStream_t stream = nullptr) {
   const detail::quantizing<Q, Real> operation{mode};
   return detail::launch_per_channel(stream, operation, detail::affine_table{scales, zero_points}, shape, outcome, in,
                                     out);
 }
 
 template <class R, class Q>
-cudaError_t dequantize(const Q* in, R* out, size_t n, float scale, int zero_point, cudaStream_t stream = nullptr) {
+HALF16_HOST_FUNCTION cudaError_t dequantize(const Q* in, R* out, size_t n, float scale, int zero_point,
+                                            cudaStream_t stream = nullptr) {
   return detail::launch_per_tensor(stream, detail::dequantizing<R, Q>{}, detail::affine{scale, zero_point}, n, in, out);
 }
 
 template <class R, class Q>
-cudaError_t dequantize(const Q* in, R* out, quant::layout shape, const float* scales, const int* zero_points,
-                       quant::status* outcome, cudaStream_t stream = nullptr) {
+HALF16_HOST_FUNCTION cudaError_t dequantize(const Q* in, R* out, quant::layout shape, const float* scales,
+                                            const int* zero_points, quant::status* outcome,
+                                            cudaStream_t stream = nullptr) {
   const detail::affine_table table{scales, zero_points};
   return detail::launch_per_channel(stream, detail::dequantizing<R, Q>{}, table, shape, outcome, in, out);
 }
 
 template <class Q>
-cudaError_t requantize(const int* in, Q* out, size_t n, quant::multiplier m, int zero_point,
-                       quant::scheme how = quant::scheme::tflite, cudaStream_t stream = nullptr) {
+HALF16_HOST_FUNCTION cudaError_t requantize(const int* in, Q* out, size_t n, quant::multiplier m, int zero_point,
+                                            quant::scheme how = quant::scheme::tflite, cudaStream_t stream = nullptr) {
   return detail::launch_per_tensor(stream, detail::requantizing<Q>{zero_point, how}, m, n, in, out);
 }
 
 template <class Q>
-cudaError_t requantize(const int* in, Q* out, quant::layout shape, const quant::multiplier* multipliers, int zero_point,
-                       quant::status* outcome, quant::scheme how = quant::scheme::tflite,
-                       cudaStream_t stream = nullptr) {
+HALF16_HOST_FUNCTION cudaError_t requantize(const int* in, Q* out, quant::layout shape,
+                                            const quant::multiplier* multipliers, int zero_point,
+                                            quant::status* outcome, quant::scheme how = quant::scheme::tflite,
+                                            cudaStream_t stream = nullptr) {
   const detail::requantizing<Q> operation{zero_point, how};
   return detail::launch_per_channel(stream, operation, multipliers, shape, outcome, in, out);
 }
