@@ -42,21 +42,12 @@ TEST(BlockKernels, SeedReductionsFromTheLimits) {
   EXPECT_EQ(kernels.map<Bits>("block_maximum", std::vector<Bits>{0xC200, 0xBC00, 0xC400})[0], 0xBC00);
 }
 
-// The simulator lacks `bmsk d, start, width`, which is `bfi d, -1, 0, start, width`.
-std::string without_bmsk(std::string ptx) {
-  const std::string bmsk = "bmsk.clamp.b32";
-  for (auto at = ptx.find(bmsk); at != std::string::npos; at = ptx.find(bmsk, at)) {
-    ptx.insert(ptx.find(',', at), ", -1, 0").replace(at, bmsk.size(), "bfi.b32");
-  }
-  return ptx;
-}
-
 TEST(BlockKernels, RadixSortByValue) {
   std::vector<Bits> sorted(64);
   const std::vector<Bits> all = ascending();
   for (std::size_t i = 0; i < 64; ++i) sorted[i] = all[i * (all.size() - 1) / 63];
   const harness::Buffer keys(shuffled(sorted));
-  harness::Kernels(without_bmsk(block_ptx)).launch("block_sort", {1, 64}, keys.data());
+  harness::Kernels(block_ptx).launch("block_sort", {1, 64}, keys.data());
   EXPECT_EQ(keys.read(), sorted);
 }
 

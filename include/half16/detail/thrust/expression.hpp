@@ -18,9 +18,9 @@ template <template <class...> class Template, class... A, class... B>
 inline constexpr bool same_template<Template<A...>, Template<B...>> = true;
 
 // Thrust has no public name for the type of its expressions, but _1 is one of them.
+using placeholder = std::remove_const_t<decltype(THRUST_NS_QUALIFIER::placeholders::_1)>;
 template <class T>
-inline constexpr bool is_thrust_expression =
-    same_template<T, std::remove_const_t<decltype(THRUST_NS_QUALIFIER::placeholders::_1)>>;
+inline constexpr bool is_thrust_expression = same_template<T, placeholder>;
 
 // What `vector[i]` gives for a vector in another memory space.
 template <class T, class = void>
@@ -68,8 +68,48 @@ struct operand {
   T held;
 };
 
+template <class Op, class... Operands>
+HALF16_INLINE constexpr auto make_expression(const Operands&... operands) {
+  return expression<Op, std::index_sequence_for<Operands...>, decltype(lazy::as_element(lazy::loaded(operands)))...>(
+      lazy::as_element(lazy::loaded(operands))...);
+}
+
+// clang-format off
+#define HALF16_BINARY_OPERATORS(X) \
+  X(+, plus) X(-, minus) X(*, multiplies) X(/, divides) X(%, modulus) X(==, equal_to) X(!=, not_equal_to) X(<, less) \
+  X(<=, less_equal) X(>, greater) X(>=, greater_equal) X(&&, logical_and) X(||, logical_or) X(&, bit_and) \
+  X(|, bit_or) X(^, bit_xor)
+// clang-format on
+
+#define HALF16_OPERATOR(symbol, name, Left, Right)                \
+  constexpr auto operator symbol(const Left& a, const Right& b) { \
+    return lazy::make_expression<::cuda::std::name<>>(a, b);      \
+  }
+
+// A base of every expression. Thrust's operators would take one of ours for a constant, so those beside a placeholder
+// name its template, which makes them more specialized than Thrust's.
+template <class Placeholder>
+struct operators;
+
+template <template <class> class Thrust, class First>
+struct operators<Thrust<First>> {
+#define HALF16_OVERLOADS(symbol, name)                                                                                 \
+  template <class... A, class B>                                                                                       \
+  HALF16_INLINE friend HALF16_OPERATOR(symbol, name, expression<A...>, Thrust<B>) template <class A, class... B>       \
+  HALF16_INLINE friend HALF16_OPERATOR(                                                                                \
+      symbol, name, Thrust<A>, expression<B...>) template <class... A, class B, only_if<!is_thrust_expression<B>> = 0> \
+  HALF16_INLINE friend HALF16_OPERATOR(symbol, name, expression<A...>,                                                 \
+                                       B) template <class A, class... B, only_if<is_constant<A>> = 0>                  \
+  HALF16_INLINE friend HALF16_OPERATOR(symbol, name, A, expression<B...>)
+  HALF16_BINARY_OPERATORS(HALF16_OVERLOADS)
+};
+
+#undef HALF16_OVERLOADS
+#undef HALF16_OPERATOR
+#undef HALF16_BINARY_OPERATORS
+
 template <class Op, size_t... Index, class... Operands>
-class expression<Op, std::index_sequence<Index...>, Operands...> : operand<Index, Operands>... {
+class expression<Op, std::index_sequence<Index...>, Operands...> : operators<placeholder>, operand<Index, Operands>... {
  public:
   HALF16_INLINE constexpr explicit expression(const Operands&... operands) : operand<Index, Operands>{operands}... {}
 
@@ -98,40 +138,6 @@ class expression<Op, std::index_sequence<Index...>, Operands...> : operand<Index
     }
   }
 };
-
-template <class Op, class... Operands>
-HALF16_INLINE constexpr auto make_expression(const Operands&... operands) {
-  return expression<Op, std::index_sequence_for<Operands...>, decltype(lazy::as_element(lazy::loaded(operands)))...>(
-      lazy::as_element(lazy::loaded(operands))...);
-}
-
-// Thrust's operators take any second operand for a constant. These are more specialized, and so win.
-#define HALF16_BINARY_OPERATOR(symbol, name)                                            \
-  template <class... A, class B>                                                        \
-  HALF16_INLINE constexpr auto operator symbol(const expression<A...>& a, const B& b) { \
-    return make_expression<::cuda::std::name<>>(a, b);                                  \
-  }                                                                                     \
-  template <class A, class... B, only_if<!is_expression<A>> = 0>                        \
-  HALF16_INLINE constexpr auto operator symbol(const A& a, const expression<B...>& b) { \
-    return make_expression<::cuda::std::name<>>(a, b);                                  \
-  }
-HALF16_BINARY_OPERATOR(+, plus)
-HALF16_BINARY_OPERATOR(-, minus)
-HALF16_BINARY_OPERATOR(*, multiplies)
-HALF16_BINARY_OPERATOR(/, divides)
-HALF16_BINARY_OPERATOR(%, modulus)
-HALF16_BINARY_OPERATOR(==, equal_to)
-HALF16_BINARY_OPERATOR(!=, not_equal_to)
-HALF16_BINARY_OPERATOR(<, less)
-HALF16_BINARY_OPERATOR(<=, less_equal)
-HALF16_BINARY_OPERATOR(>, greater)
-HALF16_BINARY_OPERATOR(>=, greater_equal)
-HALF16_BINARY_OPERATOR(&&, logical_and)
-HALF16_BINARY_OPERATOR(||, logical_or)
-HALF16_BINARY_OPERATOR(&, bit_and)
-HALF16_BINARY_OPERATOR(|, bit_or)
-HALF16_BINARY_OPERATOR(^, bit_xor)
-#undef HALF16_BINARY_OPERATOR
 
 template <class... A>
 HALF16_INLINE constexpr auto operator+(const expression<A...>& a) {
