@@ -9,7 +9,7 @@ namespace h16 {
 // An exact sum of halves, empty at first. Addition is associative and commutative, so any order gives the same bits.
 class accumulator {
  public:
-  accumulator() = default;
+  HALF16_INLINE constexpr accumulator() {}
   HALF16_FUNCTION constexpr accumulator(half16 x) { sum_.add_term(x); }
 
   template <class T, detail::only_if<detail::is_same<T, __half>> = 0>

@@ -16,6 +16,8 @@ class digit_sums {
   // How often add may be called before a lane's 32 bits could overflow.
   static constexpr uint32 capacity = 1024;
 
+  HALF16_INLINE digit_sums() {}
+
   // Takes F::size terms, from one array for each factor. No F here is const, as GCC would then keep it in memory.
   template <class... In>
   HALF16_INLINE void add(const In*... in) {
