@@ -8,6 +8,17 @@ file(GLOB cpu_sources CONFIGURE_DEPENDS cpu/*.cpp)
 add_executable(half16_bench ${cpu_sources})
 target_link_libraries(half16_bench PRIVATE half16_bench_harness)
 
+# Renaming through_float keeps the linker from mixing the two builds of its inline functions.
+function(half16_add_scalar_calls flags)
+  add_library(half16_scalar_${flags} STATIC scalar/calls.cpp)
+  target_compile_options(half16_scalar_${flags} PRIVATE ${ARGN})
+  target_compile_definitions(half16_scalar_${flags} PRIVATE SCALAR_FLAGS=${flags} through_float=through_float_${flags})
+  target_link_libraries(half16_scalar_${flags} PRIVATE half16_bench_harness)
+  target_link_libraries(half16_bench PRIVATE half16_scalar_${flags})
+endfunction()
+half16_add_scalar_calls(baseline)
+half16_add_scalar_calls(native -march=native)
+
 # SLEEF and Eigen choose their instructions at compile time. Renaming Eigen's namespace keeps the linker from mixing the
 # two builds of its templates.
 function(half16_add_peers isa)

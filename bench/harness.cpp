@@ -3,8 +3,11 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdio>
+#include <cstdlib>
 #include <exception>
+#include <fstream>
 #include <map>
+#include <stdexcept>
 #include <vector>
 
 #include "summary.hpp"
@@ -63,7 +66,18 @@ void add(const Row& row, const Contender& contender) {
   benchmark::RegisterBenchmark(name.c_str(), body)->Unit(benchmark::kNanosecond)->UseRealTime();
 }
 
-int run(int argc, char** argv) {
+void save(const std::string& name, const void* data, std::size_t bytes) {
+  if (const char* folder = std::getenv("HALF16_BENCH_OUTPUT")) {
+    const std::string path = std::string(folder) + "/" + name;
+    if (!std::ofstream(path, std::ios::binary)
+             .write(static_cast<const char*>(data), static_cast<std::streamsize>(bytes))
+             .flush()) {
+      throw std::runtime_error("cannot write " + path);
+    }
+  }
+}
+
+int run(int argc, char** argv, const std::string& results_file) {
   // Short repetitions in random order, so that a noisy spell falls on all contenders alike. Later flags override these.
   char defaults[][48] = {"--benchmark_min_time=0.01", "--benchmark_repetitions=7",
                          "--benchmark_enable_random_interleaving=true"};
@@ -82,6 +96,8 @@ int run(int argc, char** argv) {
     std::fputs("The summary comes at the end; a full run takes some minutes.\n", stderr);
     BestTimeReporter reporter;
     benchmark::RunSpecifiedBenchmarks(&reporter);
+    const std::string csv = to_csv(results);
+    save(results_file, csv.data(), csv.size());
   } catch (const std::exception& error) {
     std::fprintf(stderr, "%s: %s\n", argv[0], error.what());
     return 1;

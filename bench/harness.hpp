@@ -46,12 +46,15 @@ void measure(benchmark::State& state, std::size_t elements, Work work) {
   state.counters["elements"] = static_cast<double>(elements);
 }
 
+// Writes a file for the report, in the folder that HALF16_BENCH_OUTPUT names. Does nothing if that is not set.
+void save(const std::string& name, const void* data, std::size_t bytes);
+
 // At namespace scope, has `add_benchmarks` called before the run.
 struct Suite {
   explicit Suite(void (*add_benchmarks)()) noexcept;
 };
 
-// Takes Google Benchmark's flags, runs the suites and prints the summary. Returns the exit status.
-int run(int argc, char** argv);
+// Takes Google Benchmark's flags, runs the suites, saves the results and prints the summary. Returns the exit status.
+int run(int argc, char** argv, const std::string& results_file);
 
 }  // namespace bench

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdio>
+#include <iomanip>
 #include <iterator>
+#include <sstream>
 
 namespace bench {
 namespace {
@@ -125,6 +127,17 @@ void print_table(const Results& table) {
 }
 
 }  // namespace
+
+std::string to_csv(const std::vector<Result>& results) {
+  std::ostringstream csv;
+  for (const auto& [row, contender, role, nanoseconds, wrong] : results) {
+    if (std::isfinite(nanoseconds)) {
+      csv << std::quoted(row.table) << ',' << std::quoted(row.name) << ',' << std::quoted(contender) << ','
+          << (role == Role::peer) << ',' << nanoseconds << ',' << (wrong ? std::to_string(*wrong) : "") << '\n';
+    }
+  }
+  return csv.str();
+}
 
 void print_summary(const std::vector<Result>& results) {
   Results measured;

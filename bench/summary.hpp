@@ -21,4 +21,7 @@ struct Result {
 // Tables and rows come in the order of their first results.
 void print_summary(const std::vector<Result>& results);
 
+// A line for each measured result: table, row, contender, whether it is a peer, nanoseconds, wrong results.
+std::string to_csv(const std::vector<Result>& results);
+
 }  // namespace bench

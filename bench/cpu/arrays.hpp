@@ -55,6 +55,13 @@ T* output(std::size_t n) {
   return made.try_emplace(n, n).first->second.data();
 }
 
+template <class Call>
+samples::Values on_every_value(const Call& call) {
+  samples::Values values = samples::every_value();
+  call(values.data(), values.data(), values.size());
+  return values;
+}
+
 // An instruction set and a length to measure with.
 struct Setting {
   h16::isa isa;

@@ -7,6 +7,7 @@
 #include <half16/array.hpp>
 
 #include "common/through_float_cpu.hpp"
+#include "cpu/any_input.hpp"
 #include "cpu/arrays.hpp"
 #include "peers/peers.hpp"
 
@@ -45,12 +46,6 @@ const peers::Simd* simd_peers([[maybe_unused]] h16::isa isa) {
 
 using UnaryCall = std::function<void(const half16*, half16*, std::size_t)>;
 
-Values on_every_value(const UnaryCall& call) {
-  Values values = samples::every_value();
-  call(values.data(), values.data(), values.size());
-  return values;
-}
-
 // Collecting eight results for one vector store measures faster than storing them singly or packing them in integers.
 void look_up(const half16* table, const half16* in, half16* out, std::size_t n) {
 #pragma GCC unroll 2
@@ -61,6 +56,15 @@ void look_up(const half16* table, const half16* in, half16* out, std::size_t n) 
     }
     std::memcpy(static_cast<void*>(out + i), found, sizeof found);
   }
+}
+
+// PyTorch runs in a process of its own, on the same inputs and against the same results.
+void save_for_other_programs(const Function<peers::Unary>& function) {
+  const std::string name = function.name;
+  const Values results = on_every_value(function.ours);
+  const std::size_t bytes = results.size() * sizeof(half16);
+  save(name + ".inputs", input(samples::domain_of(name), results.size()), bytes);
+  save(name + ".results", results.data(), bytes);
 }
 
 void add_unary(const std::string& group, const Function<peers::Unary>& function, Setting setting) {
@@ -92,14 +96,21 @@ void add_unary(const std::string& group, const Function<peers::Unary>& function,
 
   const peers::Simd* simd = simd_peers(setting.isa);
   add_contender("half16", Role::ours, function.ours);
-  add_contender("table", Role::peer, using_table(look_up));
-  if (simd != nullptr) {
+  const bool with_peers = setting.n == in_cache || group == "core";  // The rest would add minutes to a run.
+  if (with_peers) {
+    add_contender("table", Role::peer, using_table(look_up));
+  }
+  if (with_peers && simd != nullptr) {
     add_contender("gather", Role::peer, using_table(simd->gather));
     add_contender("SLEEF", Role::peer, simd->sleef(function.name));
   }
   if (setting.n == in_cache) {  // These two are far from memory's speed, so 128 MiB would only take longer.
     add_contender("Eigen", Role::context, simd != nullptr ? simd->eigen(function.name) : nullptr);
     add_contender("glibc", Role::context, function.glibc);
+    add_any_input(
+        function.name, setting.isa,
+        [ours = function.ours](const half16* a, const half16*, half16* out, std::size_t n) { ours(a, out, n); });
+    save_for_other_programs(function);
   }
   add(row, memcpy_contender(setting.n, 2 * sizeof(half16)));
 }
@@ -134,6 +145,7 @@ void add_binary(const Function<peers::Binary>& function, Setting setting) {
   }
   if (setting.n == in_cache) {
     add_contender("glibc", Role::context, function.glibc);
+    add_any_input(function.name, setting.isa, function.ours);
   }
   add(row, memcpy_contender(setting.n, 3 * sizeof(half16)));
 }

@@ -1,0 +1,49 @@
+"""The times that the benchmark programs save, and what the parts of the report share."""
+
+import csv
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+OURS = "half16"
+TORCH = "PyTorch"
+
+
+class NotMeasured(Exception):
+    """Says why this machine cannot give a figure."""
+
+
+@dataclass(frozen=True)
+class Timing:
+    is_peer: bool
+    nanoseconds: float
+    wrong: int | None
+
+    def __str__(self) -> str:
+        return f"{self.nanoseconds:.3g}" + ("" if self.wrong is None else f" ({self.wrong})")
+
+
+Row = dict[str, Timing]  # By contender.
+Table = dict[str, Row]  # By function.
+Tables = dict[str, Table]  # By names such as core/AVX2/8192.
+
+
+def read_tables(folder: Path) -> Tables:
+    tables: Tables = {}
+    for path in sorted(folder.glob("*.csv")):
+        for table, function, contender, is_peer, nanoseconds, wrong in csv.reader(path.read_text().splitlines()):
+            timing = Timing(is_peer == "1", float(nanoseconds), int(wrong) if wrong else None)
+            tables.setdefault(table, {}).setdefault(function, {})[contender] = timing
+    return tables
+
+
+def best_isa(tables: Tables) -> str:
+    """Only the best instruction set is timed out of cache."""
+    return next(name.split("/")[1] for name in tables if name.startswith("core/") and name.endswith("/128MiB"))
+
+
+def print_table(title: str, headings: Sequence[str], lines: Iterable[Sequence[str]]) -> None:
+    print(f"\n## {title}\n")
+    for line in [headings, ["---"] * len(headings), *lines]:
+        print("|", " | ".join(line), "|")

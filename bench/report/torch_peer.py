@@ -1,0 +1,72 @@
+"""Times PyTorch's float16 on the inputs that half16_bench saved in a folder, and adds torch.csv to that folder."""
+
+import csv
+import functools
+import sys
+import timeit
+from collections.abc import Callable
+from pathlib import Path
+
+import torch
+from timings import TORCH, best_isa, read_tables
+
+ON_GPU = 1 << 28
+Function = Callable[..., torch.Tensor]  # Takes a tensor, and `out`.
+
+
+def function_named(name: str) -> Function | None:
+    renamed: dict[str, Function] = {
+        "rcp": torch.reciprocal,
+        "gelu": torch.ops.aten.gelu.out,
+        "gelu_tanh": functools.partial(torch.ops.aten.gelu.out, approximate="tanh"),
+        "silu": torch.ops.aten.silu.out,
+        "softplus": torch.ops.aten.softplus.out,
+        "exp10": functools.partial(torch.pow, 10),
+    }
+    return renamed.get(name, getattr(torch, name, None))
+
+
+def load(path: Path, device: str) -> torch.Tensor:
+    return torch.frombuffer(bytearray(path.read_bytes()), dtype=torch.float16).to(device)
+
+
+def count_wrong(function: Function, expected: torch.Tensor) -> int:
+    every_value = torch.arange(1 << 16, device=expected.device).to(torch.int16).view(torch.float16)
+    got = function(every_value, out=torch.empty_like(every_value))
+    differs = got.view(torch.int16) != expected.view(torch.int16)
+    return int((differs & ~(got.isnan() & expected.isnan())).sum())
+
+
+def nanoseconds(function: Function, inputs: torch.Tensor) -> float:
+    """On the CPU the inputs number 65,536: at 8,192, a call from Python would cost as much as the work."""
+    if inputs.is_cuda:
+        inputs = inputs.repeat(ON_GPU // len(inputs))
+    out = torch.empty_like(inputs)
+    calls = 8
+
+    def batch() -> None:
+        for _ in range(calls):
+            function(inputs, out=out)
+        if inputs.is_cuda:
+            torch.cuda.synchronize()
+
+    return min(timeit.repeat(batch, number=1, repeat=25)) * 1e9 / (calls * len(inputs))
+
+
+def main(folder: Path) -> None:
+    torch.set_num_threads(1)
+    tables = read_tables(folder)
+    settings = {"cpu": f"{best_isa(tables)}/8192"} | ({"cuda": "GPU/512MiB"} if torch.cuda.is_available() else {})
+    print(f"\nPyTorch {torch.__version__} on {' and '.join(settings)}")
+    with (folder / "torch.csv").open("w", newline="") as file:
+        for device, setting in settings.items():
+            for table in f"core/{setting}", f"further/{setting}":
+                for name in tables.get(table, {}):
+                    if function := function_named(name):
+                        time = nanoseconds(function, load(folder / f"{name}.inputs", device))
+                        wrong = count_wrong(function, load(folder / f"{name}.results", device))
+                        csv.writer(file).writerow([table, name, TORCH, 0, time, wrong])
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

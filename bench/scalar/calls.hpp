@@ -1,0 +1,32 @@
+// Loops of scalar calls. Their source is compiled once for each set of flags, into the namespace SCALAR_FLAGS.
+#pragma once
+
+#include <cstddef>
+
+#include <half16/half16.hpp>
+
+namespace scalar_calls {
+
+using Loop = void (*)(const h16::half16* in, h16::half16* out, std::size_t n);
+
+struct Loops {
+  Loop throughput;
+  Loop latency;
+};
+
+struct Function {
+  const char* name;
+  Loops ours;
+  Loops glibc;
+};
+
+constexpr std::size_t core_count = 15;
+
+namespace baseline {
+extern const Function core[core_count];
+}
+namespace native {
+extern const Function core[core_count];
+}
+
+}  // namespace scalar_calls
