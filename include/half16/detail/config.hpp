@@ -122,6 +122,16 @@ HALF16_INLINE constexpr T opaque(T x) {
   return x;
 }
 
+// memcpy, with no header.
+#if defined(__GNUC__) || defined(__CUDACC_RTC__)
+#define HALF16_COPY_BYTES __builtin_memcpy
+#else
+#define HALF16_COPY_BYTES copy_bytes
+HALF16_INLINE void copy_bytes(void* to, const void* from, size_t n) {
+  for (size_t i = 0; i < n; ++i) static_cast<uint8*>(to)[i] = static_cast<const uint8*>(from)[i];
+}
+#endif
+
 // The position of the highest set bit of x, which is not 0.
 HALF16_FUNCTION constexpr int top_bit(uint64 x) {
 #if HALF16_DEVICE

@@ -65,7 +65,7 @@ class digit_sums {
   struct each_lane {
     HALF16_INLINE explicit each_lane(const F& x) {
       if constexpr (F::size == 1) {
-        __builtin_memcpy(items, &x, sizeof items);
+        HALF16_COPY_BYTES(items, &x, sizeof items);
       } else {
         // It copies bytes, and unlike a cast of the whole lets x stay in registers until then.
         x.store(reinterpret_cast<float*>(items));

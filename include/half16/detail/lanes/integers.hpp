@@ -217,7 +217,7 @@ struct integer_lanes<floats<Target, Part...>> {
   HALF16_INLINE static F load(const T* from) {
     F r;
     if constexpr (sizeof(T) == 4) {
-      (__builtin_memcpy(&r.part[Part], from + Part * Target::width, sizeof r.part[0]), ...);
+      (HALF16_COPY_BYTES(&r.part[Part], from + Part * Target::width, sizeof r.part[0]), ...);
     } else {
       (instructions::extend(r.part[Part], from + Part * Target::width), ...);
     }
@@ -229,7 +229,7 @@ struct integer_lanes<floats<Target, Part...>> {
   HALF16_INLINE static void store(T* to, const F& n) {
     static_assert(sizeof...(Part) % instructions::group == 0);
     if constexpr (sizeof(T) == 4) {
-      (__builtin_memcpy(to + Part * Target::width, &n.part[Part], sizeof n.part[0]), ...);
+      (HALF16_COPY_BYTES(to + Part * Target::width, &n.part[Part], sizeof n.part[0]), ...);
     } else {
       ((Part % instructions::group == 0 ? instructions::narrow(to + Part * Target::width, &n.part[Part]) : void()),
        ...);
