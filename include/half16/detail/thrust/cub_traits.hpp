@@ -19,6 +19,11 @@ CUB_NAMESPACE_BEGIN
 template <>
 struct NumericTraits<h16::half16> : BaseTraits<FLOATING_POINT, true, unsigned short, h16::half16> {};
 #else
+// CUB 2.8 deprecates FpLimits, and still reads it.
+#if defined(__GNUC__)
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+#endif
 template <>
 struct FpLimits<h16::half16> {
   HALF16_INLINE static h16::half16 Max() { return (::cuda::std::numeric_limits<h16::half16>::max)(); }
@@ -26,6 +31,9 @@ struct FpLimits<h16::half16> {
 };
 template <>
 struct NumericTraits<h16::half16> : BaseTraits<FLOATING_POINT, true, false, unsigned short, h16::half16> {};
+#if defined(__GNUC__)
+#pragma GCC diagnostic pop
+#endif
 #endif
 
 CUB_NAMESPACE_END
