@@ -1,9 +1,24 @@
-foreach(route IN ITEMS find_package add_subdirectory)
-  add_test(NAME package.${route}
-           COMMAND ${CMAKE_COMMAND} -DSOURCE_DIR=${PROJECT_SOURCE_DIR} -DWORK_DIR=${CMAKE_CURRENT_BINARY_DIR}/${route}
-                   -DGENERATOR=${CMAKE_GENERATOR} -DCOMPILER=${CMAKE_CXX_COMPILER} -DVERSION=${PROJECT_VERSION}
-                   -P ${CMAKE_CURRENT_SOURCE_DIR}/${route}.cmake)
-endforeach()
+# half16_add_route(name [tool]): runs name.cmake, which gets the path of the program it needs as TOOL.
+function(half16_add_route name)
+  if(ARGN)
+    find_program(HALF16_TOOL_${name} ${ARGN})
+    if(NOT HALF16_TOOL_${name})
+      half16_skip_test(package.${name} "${ARGV1} was not found: see tools/setup")
+      return()
+    endif()
+  endif()
+  add_test(NAME package.${name}
+           COMMAND ${CMAKE_COMMAND} -DSOURCE_DIR=${PROJECT_SOURCE_DIR} -DVERSION=${PROJECT_VERSION}
+                   -DGENERATOR=${CMAKE_GENERATOR} -DCOMPILER=${CMAKE_CXX_COMPILER} -DNVCC=${CMAKE_CUDA_COMPILER}
+                   -DTOOL=${HALF16_TOOL_${name}} -P ${CMAKE_CURRENT_SOURCE_DIR}/${name}.cmake)
+  set_tests_properties(package.${name} PROPERTIES SKIP_REGULAR_EXPRESSION "skipped: the C")
+endfunction()
+
+half16_add_route(find_package)
+half16_add_route(single_header)
+half16_add_route(fetch_content git)
+half16_add_route(pkg_config pkg-config)
+half16_add_route(vcpkg vcpkg PATHS ${HALF16_TOOLS_DIR}/vcpkg/bin NO_DEFAULT_PATH)
 
 # Each public header is the only line of a source file, built under the project's warnings.
 set(cuda_headers cuda_compat.hpp device.hpp thrust.hpp)

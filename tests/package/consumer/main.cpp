@@ -1,6 +1,9 @@
 // A user's program, built with no optimization and no -m flag.
+#if defined(SINGLE_HEADER)
+#include <half16_single.hpp>
+#else
 #include <half16/array.hpp>
-#include <half16/half16.hpp>
+#endif
 
 #include <vector>
 
