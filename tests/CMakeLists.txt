@@ -14,5 +14,12 @@ function(half16_skip_test name reason)
   set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "skipped: ")
 endfunction()
 
+# The device harness loads PTX with calls that came in CUDA 12.8.
+if(CMAKE_CUDA_COMPILER AND CMAKE_CUDA_COMPILER_VERSION VERSION_LESS 12.8)
+  message(STATUS "half16: the CUDA tests need nvcc 12.8 or later, so they are skipped")
+  half16_skip_test(cuda "nvcc ${CMAKE_CUDA_COMPILER_VERSION} is older than 12.8, so the tests treat it as not found")
+  set(CMAKE_CUDA_COMPILER OFF)
+endif()
+
 include(GoogleTest)
 half16_add_subdirectories(reference) # The suites read its targets' properties.

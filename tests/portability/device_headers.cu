@@ -1,0 +1,18 @@
+// One call into each of the CUDA headers, for other toolkits. It is compiled and not run.
+#include <cstdint>
+#include <half16/cuda_compat.hpp>
+#include <half16/device.hpp>
+#include <half16/quant.hpp>
+#include <half16/thrust.hpp>
+
+__global__ void kernel(h16::half16* x, __half2* pairs) {
+  *pairs = h2erf(*pairs);
+  const auto activation = h16::op::tanh(thrust::placeholders::_1) * 2;
+  h16::atomic_add(x, h16::shfl_xor_sync(~0U, activation(x[1]), 1));
+  x[2] = cuda::std::numeric_limits<h16::half16>::max();
+}
+
+bool launch(h16::half16* x, float* wide, std::int8_t* q, std::size_t n) {
+  return h16::device::apply(h16::op::gelu, x, x, n) == cudaSuccess && h16::device::convert(x, wide, n) == cudaSuccess &&
+         h16::device::sum(x, wide, n) == cudaSuccess && h16::device::quantize(x, q, n, 0.5f, 0) == cudaSuccess;
+}

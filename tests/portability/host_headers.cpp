@@ -1,0 +1,77 @@
+// One call into each part of the host's headers, for other compilers and language modes.
+#include <cstdint>
+#include <cstdio>
+#include <half16/array.hpp>
+#include <half16/quant.hpp>
+#include <half16/text.hpp>
+#include <vector>
+
+#if defined(__STDCPP_FLOAT16_T__)
+#include <bit>
+#include <stdfloat>
+#endif
+
+namespace {
+
+using h16::half16;
+using namespace h16::literals;
+
+int failures = 0;
+
+void expect(bool holds, const char* what) {
+  if (holds) return;
+  std::printf("wrong: %s\n", what);
+  ++failures;
+}
+
+// The detour through float gives 0x3C08.
+constexpr half16 hard_case = half16::from_bits(0x1F79);
+static_assert(exp(hard_case).bits() == 0x3C07);
+static_assert(1_h + 2 == 3 && 1_h != 2.0f && 1_h < 1.5 && h16::cast<int>(-2.5_h) == -2);
+
+void check_arrays() {
+  constexpr std::size_t n = 100;
+  std::vector<half16> x(n, hard_case);
+  h16::apply(h16::op::exp, x.data(), x.data(), n);
+  expect(x.front().bits() == 0x3C07 && x.back().bits() == 0x3C07, "apply");
+  expect(h16::sum<double>(x.data(), n) == n * (1031.0 / 1024), "sum");
+  expect(h16::dot<double>(h16::parallel, x.data(), x.data(), n) == n * (1031.0 / 1024) * (1031.0 / 1024), "dot");
+  expect(pow(h16::half16x2(x[0], 3), 2).hi() == 9, "pow");
+
+  std::vector<std::int32_t> whole(n);
+  h16::convert(x.data(), whole.data(), n);
+  expect(whole == std::vector<std::int32_t>(n, 1), "convert");
+
+  std::vector<std::int8_t> q(n);
+  expect(h16::quant::quantize(x.data(), q.data(), n, 0.125f, 1) == h16::quant::status::ok, "quantize's status");
+  expect(q == std::vector<std::int8_t>(n, 9), "quantize");
+}
+
+void check_text() {
+  const std::string text = to_string(0.1_h);
+  half16 x{};
+  from_chars(text.data(), text.data() + text.size(), x);
+  expect(text == "0.1" && x.bits() == 0x2E66, "text");
+}
+
+void check_float16_t() {
+#if defined(__STDCPP_FLOAT16_T__)
+  static_assert(h16::cast<std::float16_t>(1.5_h) == std::float16_t(1.5));
+  for (std::uint32_t bits = 0; bits <= 0xFFFF; ++bits) {
+    const auto theirs = std::bit_cast<std::float16_t>(static_cast<std::uint16_t>(bits));
+    const auto ours = h16::cast<half16>(theirs);
+    expect(ours.bits() == bits, "cast from std::float16_t");
+    expect(std::bit_cast<std::uint16_t>(h16::cast<std::float16_t>(ours)) == bits, "cast to std::float16_t");
+  }
+  std::puts("checked std::float16_t");
+#endif
+}
+
+}  // namespace
+
+int main() {
+  check_arrays();
+  check_text();
+  check_float16_t();
+  return failures == 0 ? 0 : 1;
+}
