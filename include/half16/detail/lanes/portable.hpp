@@ -30,7 +30,9 @@ struct portable {
 
   HALF16_FUNCTION static constexpr void mul(word& r, word a, word b) {
     if (finite(a) && finite(b)) {
-      r = pattern(value(a) * value(b));
+      // Overflow is no constant expression either. Only results that a kernel throws away come near it.
+      const bool huge = (a & infinity) + (b & infinity) >= infinity - 2 * binary64::least_normal + binary64::one;
+      r = huge ? infinity | ((a ^ b) & sign) : pattern(value(a) * value(b));
     } else {
       r = is_nan(a) || is_nan(b) || zero(a) || zero(b) ? nan : infinity | ((a ^ b) & sign);
     }
