@@ -19,8 +19,9 @@ template <class T, int Length>
 struct alignas(sizeof(T) * Length < 16 ? sizeof(T) * Length : 16) chunk {
   // Inputs need not be aligned as the output is. All threads of a launch take the same branch.
   __device__ static chunk load(const T* from) {
-    if (reinterpret_cast<size_t>(from) % alignof(chunk) == 0)
+    if (reinterpret_cast<size_t>(from) % alignof(chunk) == 0) {
       return bit_cast<chunk>(*reinterpret_cast<const words*>(from));
+    }
     chunk gathered;
 #pragma unroll
     for (int i = 0; i < Length; ++i) gathered.items[i] = from[i];

@@ -51,10 +51,10 @@ HALF16_KERNEL(gelu_tanh, x) {
 }
 
 // max(x, 0) + log(1 + e^-a)
-// fit log1p(exp(x)): softplus_p[5]
+// fit log1p(exp(x)): softplus_p[9]
 HALF16_KERNEL(softplus, x) {
   const F tail = exponential<F>(at_most(magnitude(x), 18), -log2_e).template evaluate<exp_p>();
-  return log_of_ratio<softplus_p>(tail / (tail + 2), at_least(x, F(0)));
+  return fused(polynomial<softplus_p>(tail), tail, at_least(x, F(0)));
 }
 
 // log(x / (1 - x)) is odd about 1/2, and the ratio less 1 does not cancel there.

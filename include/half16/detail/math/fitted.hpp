@@ -132,12 +132,8 @@ struct corrections<struct gelu_tanh_kernel> {
 };
 struct softplus_p {
   static constexpr float values[] = {
-      0x1p+1f, 0x1.554bbap-1f, 0x1.9c8f6ap-2f, 0x1.fb0e66p-3f, 0x1.a0c984p-2f};
-};
-template <>
-struct corrections<struct softplus_kernel> {
-  static constexpr float values[] = {
-      0x1.de8p-11f, 0x1.634p-1f, -0x1.0cp-14f, 0x1.62cp-1f};
+      0x1.ffffe6p-1f, -0x1.fff3bcp-2f, 0x1.549e3ep-2f, -0x1.f686e8p-3f, 0x1.7536d2p-3f, -0x1.f355cap-4f,
+      0x1.05a576p-4f, -0x1.66cf9ap-6f, 0x1.cf95d2p-9f};
 };
 struct logit_p {
   static constexpr float values[] = {
