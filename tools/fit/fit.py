@@ -11,7 +11,7 @@ import spec
 from solve import solve
 from targets import targets_of
 
-# Each correction costs every call a comparison and a selection. Past a few, a better kernel is cheaper.
+# Each correction costs every call a comparison. Past a few, a better kernel is cheaper.
 MOST_CORRECTIONS = 8
 
 

@@ -10,7 +10,7 @@ namespace h16::detail {
 template <class F>
 struct hyperbolic {
   HALF16_INLINE constexpr explicit hyperbolic(const F& x) {
-    const exponential<F> split(at_most(magnitude(x), 12), log2_e);
+    const exponential<F> split(at_most(magnitude(x), 20), log2_e);
     const F inverse = subtract_bits(add_bits(F(1), F(1)), split.power);
     twice_sinh = split.power - inverse;
     twice_cosh = split.power + inverse;
