@@ -6,9 +6,9 @@
 #include "detail/accumulator.hpp"
 #include "detail/cpu/apply.hpp"
 #include "detail/cpu/convert.hpp"
-#include "detail/cpu/stochastic.hpp"
 #include "detail/cpu/parallel.hpp"
 #include "detail/cpu/reduce.hpp"
+#include "detail/cpu/stochastic.hpp"
 #include "half16.hpp"
 
 #include "detail/restore_macros.hpp"

@@ -12,8 +12,8 @@
 
 #include "detail/accumulator.hpp"
 #include "detail/gpu/apply.hpp"
-#include "detail/gpu/convert.hpp"
 #include "detail/gpu/atomics.hpp"
+#include "detail/gpu/convert.hpp"
 #include "detail/gpu/reduce.hpp"
 #include "detail/gpu/shuffle.hpp"
 
