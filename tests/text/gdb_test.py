@@ -2,7 +2,7 @@
 
 import subprocess
 
-import gdb  # type: ignore[import-untyped]
+import gdb
 
 
 def expect(expression: str, expected: str) -> None:
