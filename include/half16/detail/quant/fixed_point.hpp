@@ -30,11 +30,6 @@ namespace detail {
 inline constexpr int least_shift = -31;
 inline constexpr int greatest_shift = 30;
 
-template <class T>
-HALF16_INLINE constexpr T saturated(int64 n) {
-  return T(clamped<int64>(n, lowest<T>, highest<T>));
-}
-
 template <class Q>
 HALF16_INLINE constexpr void require_quantized() {
   static_assert(is_one_of<Q, signed char, unsigned char, short>,

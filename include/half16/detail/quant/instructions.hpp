@@ -12,8 +12,7 @@ namespace h16::detail {
 //   low_product                          a * b, wrapped
 //   least, greatest
 //   rounded_shift_right                  up(a / 2^b), for b from 0 to 31
-//   shift_left                           a * 2^b for b up to 30, or something of its sign and at least 2^30 in size on
-//   overflow
+//   shift_left                           a * 2^b for b up to 30; on overflow, its sign and a size of at least 2^30
 template <class Target>
 struct fixed_point_instructions;
 

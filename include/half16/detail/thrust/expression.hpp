@@ -93,14 +93,17 @@ struct operators;
 
 template <template <class> class Thrust, class First>
 struct operators<Thrust<First>> {
-#define HALF16_OVERLOADS(symbol, name)                                                                                 \
-  template <class... A, class B>                                                                                       \
-  HALF16_INLINE friend HALF16_OPERATOR(symbol, name, expression<A...>, Thrust<B>) template <class A, class... B>       \
-  HALF16_INLINE friend HALF16_OPERATOR(                                                                                \
-      symbol, name, Thrust<A>, expression<B...>) template <class... A, class B, only_if<!is_thrust_expression<B>> = 0> \
-  HALF16_INLINE friend HALF16_OPERATOR(symbol, name, expression<A...>,                                                 \
-                                       B) template <class A, class... B, only_if<is_constant<A>> = 0>                  \
+// clang-format off
+#define HALF16_OVERLOADS(symbol, name) \
+  template <class... A, class B> \
+  HALF16_INLINE friend HALF16_OPERATOR(symbol, name, expression<A...>, Thrust<B>) \
+  template <class A, class... B> \
+  HALF16_INLINE friend HALF16_OPERATOR(symbol, name, Thrust<A>, expression<B...>) \
+  template <class... A, class B, only_if<!is_thrust_expression<B>> = 0> \
+  HALF16_INLINE friend HALF16_OPERATOR(symbol, name, expression<A...>, B) \
+  template <class A, class... B, only_if<is_constant<A>> = 0> \
   HALF16_INLINE friend HALF16_OPERATOR(symbol, name, A, expression<B...>)
+  // clang-format on
   HALF16_BINARY_OPERATORS(HALF16_OVERLOADS)
 };
 
