@@ -2,7 +2,8 @@
 set(CMAKE_CXX_STANDARD 17)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
-add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wpedantic;-Wconversion;-Werror>"
+set(warnings -Wall -Wextra -Wpedantic -Wconversion -Werror)
+add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${warnings}>"
                     "$<$<COMPILE_LANGUAGE:CUDA>:--Werror=all-warnings;-Xcompiler=-Wall,-Wextra,-Werror>")
 
 # -DCMAKE_CUDA_COMPILER=OFF leaves CUDA out. A failed search is repeated, so that a toolkit installed later is found.

@@ -1,4 +1,11 @@
 find_package(GTest REQUIRED)
+find_program(HALF16_CLANG clang++)
+find_program(HALF16_AARCH64_CXX aarch64-linux-gnu-g++)
+find_program(HALF16_QEMU qemu-aarch64)
+find_path(HALF16_GTEST_SOURCE src/gtest-all.cc PATHS /usr/src/googletest/googletest)
+
+# What PyTorch defines when it builds an extension.
+set(pytorch_macros -D__CUDA_NO_HALF_OPERATORS__ -D__CUDA_NO_HALF_CONVERSIONS__ -D__CUDA_NO_HALF2_OPERATORS__)
 
 # half16_add_test(name sources...): one GoogleTest program, registered with CTest.
 function(half16_add_test name)

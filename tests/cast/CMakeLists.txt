@@ -24,14 +24,13 @@ add_test(NAME cast.sanitized COMMAND cast_test_sanitized --gtest_filter=-*Conver
 function(half16_build_cast_file file)
   add_custom_command(
     OUTPUT ${file}
-    COMMAND ${ARGN} -std=c++17 -Wall -Wextra -Wpedantic -Wconversion -Werror -I${PROJECT_SOURCE_DIR}/include
+    COMMAND ${ARGN} -std=c++17 ${warnings} -I${PROJECT_SOURCE_DIR}/include
             -I${PROJECT_SOURCE_DIR}/tests -MD -MF ${file}.d -o ${file}
     DEPFILE ${file}.d
     VERBATIM)
 endfunction()
 
 # The lanes are inline assembly, which flags cannot change, so these rebuild the scalar casts alone.
-find_program(HALF16_CLANG clang++)
 set(default_compiler ${CMAKE_CXX_COMPILER})
 set(clang_compiler ${HALF16_CLANG})
 foreach(compiler default clang)
@@ -61,9 +60,6 @@ set_tests_properties(cast.compiles_only_the_pairs_called PROPERTIES PASS_REGULAR
                                                                     FAIL_REGULAR_EXPRESSION "dtype;stochastic;map_each")
 
 # One translation unit, linked to the GoogleTest that tests/host cross-compiles.
-find_program(HALF16_AARCH64_CXX aarch64-linux-gnu-g++)
-find_program(HALF16_QEMU qemu-aarch64)
-find_path(HALF16_GTEST_SOURCE src/gtest-all.cc PATHS /usr/src/googletest/googletest)
 if(HALF16_AARCH64_CXX AND HALF16_QEMU AND HALF16_GTEST_SOURCE)
   set(gtest ${CMAKE_CURRENT_BINARY_DIR}/../host/aarch64_gtest)
   half16_build_cast_file(
@@ -86,5 +82,4 @@ include(${PROJECT_SOURCE_DIR}/tests/device/harness.cmake)
 half16_add_test(cast_device_test device_calls.cu device_test.cpp)
 target_compile_options(cast_device_test PRIVATE $<IF:$<COMPILE_LANGUAGE:CUDA>,-O0,-O1>)
 half16_embed_ptx(cast_device_test cast_plain_ptx kernels.cu)
-half16_embed_ptx(cast_device_test cast_fast_math_ptx kernels.cu -arch=compute_80 --use_fast_math
-                 -D__CUDA_NO_HALF_OPERATORS__ -D__CUDA_NO_HALF_CONVERSIONS__ -D__CUDA_NO_HALF2_OPERATORS__)
+half16_embed_ptx(cast_device_test cast_fast_math_ptx kernels.cu -arch=compute_80 --use_fast_math ${pytorch_macros})

@@ -16,6 +16,5 @@ half16_embed_ptx(device_test array_ptx array_kernels.cu)
 # The second build has the flags of a PyTorch extension, and reaches the instructions that came with compute_80.
 foreach(source function type)
   half16_embed_ptx(device_test ${source}_plain_ptx ${source}_kernels.cu)
-  half16_embed_ptx(device_test ${source}_fast_math_ptx ${source}_kernels.cu -arch=compute_80 --use_fast_math
-                   -D__CUDA_NO_HALF_OPERATORS__ -D__CUDA_NO_HALF_CONVERSIONS__ -D__CUDA_NO_HALF2_OPERATORS__)
+  half16_embed_ptx(device_test ${source}_fast_math_ptx ${source}_kernels.cu -arch=compute_80 --use_fast_math ${pytorch_macros})
 endforeach()

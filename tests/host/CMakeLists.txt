@@ -14,7 +14,6 @@ target_link_libraries(half16_subject PRIVATE half16::half16)
 
 add_library(half16_flush_to_zero OBJECT flush_to_zero.cpp)
 
-set(warnings -Wall -Wextra -Wpedantic -Wconversion -Werror)
 set(subject_objects $<TARGET_OBJECTS:half16_subject>)
 
 # half16_compile(name source compiler flags...): builds an object with these flags alone, and sets `name` to its path.
@@ -49,8 +48,6 @@ macro(half16_add_cell cell compiler)
   endif()
 endmacro()
 
-find_program(HALF16_CLANG clang++)
-
 half16_add_program(default $<TARGET_OBJECTS:half16_subject>)
 half16_add_cell(unoptimized ${CMAKE_CXX_COMPILER} ${warnings} -O0)
 half16_add_cell(fast_math ${CMAKE_CXX_COMPILER} ${warnings} -O2 -ffast-math)
@@ -60,7 +57,7 @@ half16_add_cell(clang ${HALF16_CLANG} ${warnings} -O2)
 half16_add_cell(clang_native_fast_math ${HALF16_CLANG} ${warnings} -O3 -march=native -ffast-math)
 half16_add_cell(
   nvcc "${CMAKE_CUDA_COMPILER}" -x cu -arch=compute_75 --use_fast_math -O2 -Xcompiler=-march=native
-  --Werror=all-warnings -D__CUDA_NO_HALF_OPERATORS__ -D__CUDA_NO_HALF_CONVERSIONS__ -D__CUDA_NO_HALF2_OPERATORS__)
+  --Werror=all-warnings ${pytorch_macros})
 if(CMAKE_CUDA_COMPILER)
   target_link_libraries(half16_host_nvcc PRIVATE CUDA::cudart_static)
 endif()

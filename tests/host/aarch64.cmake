@@ -1,7 +1,4 @@
 # The AArch64 cell: the same tests, cross-compiled, linked statically and run under qemu-user.
-find_program(HALF16_AARCH64_CXX aarch64-linux-gnu-g++)
-find_program(HALF16_QEMU qemu-aarch64)
-find_path(HALF16_GTEST_SOURCE src/gtest-all.cc PATHS /usr/src/googletest/googletest)
 if(NOT HALF16_AARCH64_CXX OR NOT HALF16_QEMU OR NOT HALF16_GTEST_SOURCE)
   half16_skip_test(host.aarch64 "needs aarch64-linux-gnu-g++, qemu-aarch64 and GoogleTest's source")
   return()

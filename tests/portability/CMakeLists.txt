@@ -1,4 +1,3 @@
-find_program(HALF16_CLANG clang++)
 find_program(HALF16_MINGW x86_64-w64-mingw32-g++-posix)
 find_program(HALF16_NEW_GCC g++ PATHS ${HALF16_TOOLS_DIR}/gcc/bin NO_DEFAULT_PATH)
 find_program(HALF16_NVCC_12 nvcc PATHS ${HALF16_TOOLS_DIR}/cuda12/bin NO_DEFAULT_PATH)
@@ -19,7 +18,6 @@ function(half16_try_compiler name compiler)
 endfunction()
 
 # tests/host covers the default compiler and clang in C++17.
-set(warnings -Wall -Wextra -Wpedantic -Wconversion -Werror)
 set(host ${warnings} ${CMAKE_CURRENT_SOURCE_DIR}/host_headers.cpp)
 set(bare -fno-exceptions -fno-rtti)
 half16_try_compiler(default_20 ${CMAKE_CXX_COMPILER} ${host} -std=c++20 -fsyntax-only)

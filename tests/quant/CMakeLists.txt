@@ -32,8 +32,6 @@ target_compile_options(half16_quant_default PRIVATE -O2)
 target_link_options(half16_quant_default PRIVATE -static)
 
 # The rest of the host's cells share the tools of tests/host.
-get_directory_property(warnings DIRECTORY ../host DEFINITION warnings)
-
 half16_compile(quant_sanitized cpu_subject.cpp ${CMAKE_CXX_COMPILER} ${warnings} -O0 ${sanitize})
 half16_add_quant_program(sanitized ${quant_sanitized})
 target_link_options(half16_quant_sanitized PRIVATE ${sanitize})

@@ -29,7 +29,7 @@ function(half16_add_reduce_build name runner compiler)
   set(program ${CMAKE_CURRENT_BINARY_DIR}/print_results_${name})
   add_custom_command(
     OUTPUT ${program}
-    COMMAND ${compiler} -std=c++17 -Wall -Wextra -Wpedantic -Wconversion -Werror -I${PROJECT_SOURCE_DIR}/include
+    COMMAND ${compiler} -std=c++17 ${warnings} -I${PROJECT_SOURCE_DIR}/include
             -I${PROJECT_SOURCE_DIR}/tests -MD -MF ${program}.d ${ARGN} ${CMAKE_CURRENT_SOURCE_DIR}/print_results.cpp
             -o ${program}
     DEPENDS print_results.cpp problems.cpp
@@ -40,9 +40,6 @@ function(half16_add_reduce_build name runner compiler)
   set_tests_properties(reduce.${name} PROPERTIES ENVIRONMENT "HALF16_PRINT_RESULTS='${runner}' '${program}'")
 endfunction()
 
-find_program(HALF16_CLANG clang++)
-find_program(HALF16_AARCH64_CXX aarch64-linux-gnu-g++)
-find_program(HALF16_QEMU qemu-aarch64)
 # Linking with -ffast-math also turns on flush-to-zero.
 set(problems ${CMAKE_CURRENT_SOURCE_DIR}/problems.cpp)
 half16_add_reduce_build(native_fast_math env ${CMAKE_CXX_COMPILER} -O3 -march=native -ffast-math ${problems})
@@ -58,8 +55,7 @@ include(${PROJECT_SOURCE_DIR}/tests/device/harness.cmake)
 half16_add_test(reduce_device_test calls.cu device_test.cpp)
 target_compile_options(reduce_device_test PRIVATE $<IF:$<COMPILE_LANGUAGE:CUDA>,--extended-lambda,-O0>)
 target_link_libraries(reduce_device_test PRIVATE half16_reduce_problems)
-half16_embed_ptx(reduce_device_test reduce_ptx kernels.cu --use_fast_math -D__CUDA_NO_HALF_OPERATORS__
-                 -D__CUDA_NO_HALF_CONVERSIONS__ -D__CUDA_NO_HALF2_OPERATORS__)
+half16_embed_ptx(reduce_device_test reduce_ptx kernels.cu --use_fast_math ${pytorch_macros})
 
 if(TARGET CUDA::cublas)
   add_library(half16_cublas_call OBJECT cublas.cu)

@@ -39,11 +39,10 @@ else()
   half16_skip_test(text.gdb_printers "gdb was not found")
 endif()
 
-find_program(HALF16_CLANG clang++)
 if(HALF16_CLANG)
   add_custom_command(
     OUTPUT fuzz
-    COMMAND ${HALF16_CLANG} ${flags} -Wall -Wextra -Wpedantic -Wconversion -Werror -O1 -g
+    COMMAND ${HALF16_CLANG} ${flags} ${warnings} -O1 -g
             -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all -MD -MF fuzz.d
             ${CMAKE_CURRENT_SOURCE_DIR}/fuzz.cpp -o fuzz
     DEPENDS fuzz.cpp

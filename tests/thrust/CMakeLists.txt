@@ -25,5 +25,4 @@ target_compile_definitions(thrust_cuda_test PRIVATE THRUST_FORCE_32_BIT_OFFSET_T
 if(CMAKE_CUDA_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
   target_compile_options(thrust_cuda_test PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:--Ofast-compile=max>)
 endif()
-half16_embed_ptx(thrust_cuda_test block_ptx block_kernels.cu --use_fast_math -D__CUDA_NO_HALF_OPERATORS__
-                 -D__CUDA_NO_HALF_CONVERSIONS__ -D__CUDA_NO_HALF2_OPERATORS__)
+half16_embed_ptx(thrust_cuda_test block_ptx block_kernels.cu --use_fast_math ${pytorch_macros})
