@@ -1,6 +1,6 @@
 # Where the CPU lacks AVX-512, the tests with "avx512" in their names run under Bochs. A boot takes many seconds, so all
 # programs share one. To add a suite, list a statically linked GoogleTest target here.
-set(programs half16_host_tests_static reduce_test_static half16_quant_default)
+set(programs half16_host_tests_static cast_test reduce_test_static half16_quant_default)
 
 set(HALF16_EMULATOR_DIR ${PROJECT_SOURCE_DIR}/build/emulator CACHE PATH "Where tools/fetch-emulator unpacked Bochs")
 if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux" OR NOT CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
