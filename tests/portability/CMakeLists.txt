@@ -29,11 +29,15 @@ half16_try_compiler(new_gcc_20 ${HALF16_NEW_GCC} ${host} -std=c++20 -fsyntax-onl
 half16_try_compiler(new_gcc_23 ${HALF16_NEW_GCC} RUN ${host} -std=c++23 -O2)
 half16_try_compiler(new_gcc_text ${HALF16_NEW_GCC} RUN ${warnings} -std=c++23 -O1
                     ${PROJECT_SOURCE_DIR}/tests/text/standard_test.cpp)
-half16_try_compiler(mingw ${HALF16_MINGW} ${host} -std=c++17 -O1)
+half16_try_compiler(mingw ${HALF16_MINGW} ${host} -std=c++17 -O1 -include windows.h)
 half16_try_compiler(without_gnu_extensions ${HALF16_CLANG} ${host} -std=c++17 -fsyntax-only -fdeclspec -include
                     ${CMAKE_CURRENT_SOURCE_DIR}/without_gnu.hpp)
 half16_try_compiler(cuda_12 ${HALF16_NVCC_12} -std=c++17 -arch=sm_80 --Werror=all-warnings -c
                     ${CMAKE_CURRENT_SOURCE_DIR}/device_headers.cu)
+half16_try_compiler(cuda_12_default_gpu ${HALF16_NVCC_12} -std=c++17 -Wno-deprecated-gpu-targets -c
+                    ${CMAKE_CURRENT_SOURCE_DIR}/oldest_gpu.cu)
+half16_try_compiler(neighbours ${CMAKE_CXX_COMPILER} -std=gnu++17 -fsyntax-only
+                    ${CMAKE_CURRENT_SOURCE_DIR}/neighbours.cpp)
 
 # The source leaves that check out where the type is missing.
 set_tests_properties(portability.new_gcc_23 PROPERTIES PASS_REGULAR_EXPRESSION "checked std::float16_t"

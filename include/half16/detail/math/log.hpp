@@ -39,9 +39,9 @@ HALF16_INLINE constexpr F with_log_limits(const F& x, const F& y) {
 // The base is the one in which 2 has the logarithm log_2.
 template <class P, class F>
 HALF16_INLINE constexpr F logarithm_of_positive(float log_2, const F& x) {
-  const binade<F> near(x);
-  const F offset = log_2 == 1 ? near.exponent : near.exponent * log_2;
-  return log_of_ratio<P>((x - near.power) / (x + near.power), offset);
+  const binade<F> nearest(x);
+  const F offset = log_2 == 1 ? nearest.exponent : nearest.exponent * log_2;
+  return log_of_ratio<P>((x - nearest.power) / (x + nearest.power), offset);
 }
 
 template <class P, class F>
@@ -53,8 +53,9 @@ HALF16_INLINE constexpr F logarithm(float log_2, const F& x) {
 template <class P, class F>
 HALF16_INLINE constexpr F logarithm_of_one_plus(float log_2, const F& x) {
   const F sum = x + 1;
-  const binade<F> near(sum);
-  return with_log_limits(sum, log_of_ratio<P>((x - (near.power - 1)) / (x + (near.power + 1)), near.exponent * log_2));
+  const binade<F> nearest(sum);
+  return with_log_limits(
+      sum, log_of_ratio<P>((x - (nearest.power - 1)) / (x + (nearest.power + 1)), nearest.exponent * log_2));
 }
 
 struct log_domain : positive_and_finite {

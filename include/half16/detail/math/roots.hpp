@@ -25,10 +25,10 @@ struct usual_inputs<rsqrt_kernel> : positive_and_finite {
 // fit cbrt(x): cbrt_p[7] cbrt_q[3]
 HALF16_KERNEL(cbrt, x) {
   const F a = magnitude(x);
-  const binade<F> near(a);
-  const nearest_exponent<F> k(near.exponent, F(1.0f / 3));
-  const F j = fused(k.value(), -3, near.exponent);
-  const F m = add_bits(subtract_bits(a, near.power), 1);
+  const binade<F> nearest(a);
+  const nearest_exponent<F> k(nearest.exponent, F(1.0f / 3));
+  const F j = fused(k.value(), -3, nearest.exponent);
+  const F m = add_bits(subtract_bits(a, nearest.power), 1);
   const F y = polynomial<cbrt_p>(m - 1) * (polynomial<cbrt_q>(j) * k.power());
   return F::select((a > 0) & (a < F::infinity()), y | sign_of(x), x);
 }

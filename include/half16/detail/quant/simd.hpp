@@ -33,8 +33,8 @@ struct dequantizing_lanes : dequantizing<R, Q> {
 
   template <class F>
   HALF16_HOST_INLINE void on_block(R* out, const Q* in, const F& scale, const F& zero_point) const {
-    using I = integer_lanes<F>;
-    dequantize_lanes<R>(I::to_float(subtract_bits(I::load(in), zero_point)), scale).store(out);
+    using integers = integer_lanes<F>;
+    dequantize_lanes<R>(integers::to_float(subtract_bits(integers::load(in), zero_point)), scale).store(out);
   }
 };
 

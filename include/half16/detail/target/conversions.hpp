@@ -95,8 +95,8 @@ HALF16_FUNCTION constexpr uint16 to_half(T x) {
   if (at_compile_time() && (x > 65536 || x < -65536)) x = x > 0 ? 65536 : -65536;
   uint64 bits = opaque(bit_cast<uint64>(static_cast<double>(x)));
   if ((bits & binary64::magnitude) - 1 < binary64::infinity - 1) {
-    const T near = bit_cast<double>(bits);
-    if (near != x) bits = (bits - uint64{(near > x) == (x > 0)}) | 1;
+    const T nearest = bit_cast<double>(bits);
+    if (nearest != x) bits = (bits - uint64{(nearest > x) == (x > 0)}) | 1;
   }
   return narrow<binary16, binary64>(bits);
 #endif

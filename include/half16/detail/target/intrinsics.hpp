@@ -11,7 +11,8 @@ struct intrinsic {
   static constexpr bool exists = false;
 };
 
-#if HALF16_DEVICE
+// Earlier GPUs have no half arithmetic, and run the kernels.
+#if HALF16_DEVICE && __CUDA_ARCH__ >= 530
 
 __device__ inline half16 from_cuda(__half x) { return as_half(x); }
 __device__ inline half16x2 from_cuda(__half2 x) { return as_pair(x); }
