@@ -71,11 +71,12 @@ template <class Operation, class Table, class Out, class In>
 HALF16_HOST_FUNCTION cudaError_t launch_per_channel(cudaStream_t stream, Operation operation, Table table,
                                                     quant::layout shape, quant::status* outcome, const In* in,
                                                     Out* out) {
-  if (outcome == nullptr || check_arrays(shape, table, in, out) != quant::status::ok) return cudaErrorInvalidValue;
+  if (check_arrays(shape, table, in, out) != quant::status::ok) return cudaErrorInvalidValue;
+  const size_t n = elements_of(shape);
+  if (!can_hold_elements(outcome) || (n != 0 && !can_hold_elements(in, out))) return cudaErrorInvalidValue;
   using Op = per_channel_op<Operation, Table>;
   const Op op{operation, table, shape};
   const cudaError_t error = launch_blocks(stream, 1, check_channels_kernel<Op>, op, outcome);
-  const size_t n = elements_of(shape);
   if (error != cudaSuccess || n == 0) return error;
   return launch_blocks(stream, blocks_to_map<Out, In>(n), map_channels_kernel<Op, Out, In>, op, outcome, out, in);
 }
