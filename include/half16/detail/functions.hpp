@@ -11,6 +11,9 @@ template <class... A>
 inline constexpr bool are_other_operands =
     are_operands<A...> && !(is_same<A, half16> && ...) && !(is_same<A, half16x2> && ...);
 
+template <class A, class B>
+inline constexpr bool are_mixed_integers = is_integer<A>&& is_integer<B> && !is_same<A, B>;
+
 // Makes a body depend on a template parameter, so that only the kernels in use are ever instantiated.
 template <class T, class Delay>
 using later = conditional<true, T, Delay>;
@@ -83,6 +86,12 @@ HALF16_OVERLOADS(fma, fma_kernel, x, y, z)
 #undef HALF16_UNARY_ALIAS
 #undef HALF16_OVERLOADS
 #undef HALF16_EXACT_OVERLOAD
+
+// Two integers of different types are an error for std::min and std::max. They must not be rounded to half16 instead.
+template <class A, class B, detail::only_if<detail::are_mixed_integers<A, B>> = 0>
+void(min)(A, B) = delete;
+template <class A, class B, detail::only_if<detail::are_mixed_integers<A, B>> = 0>
+void(max)(A, B) = delete;
 
 // (1 + x)^n
 template <class T, class N, detail::only_if<detail::holds_halves<T>> = 0>
