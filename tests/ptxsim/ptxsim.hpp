@@ -28,7 +28,6 @@ struct Launch {
 
 // Instructions executed, summed over threads.
 struct Counts {
-  std::uint64_t instructions = 0;
   std::uint64_t approximate = 0;  // if 0, every error model gives the same results
 };
 

@@ -130,7 +130,6 @@ bool Warp::members_present(const Step& step) const {
 
 // Runs a group until it branches, waits, ends, or catches up with the group at `rejoin_pc`.
 void Warp::run_group(Group group, std::size_t rejoin_pc) {
-  const u64 width = lane_count(group.lanes);
   std::size_t pc = group.pc;
   do {
     if (pc == function_.code.size()) {
@@ -138,7 +137,6 @@ void Warp::run_group(Group group, std::size_t rejoin_pc) {
       return;
     }
     const Instruction& in = function_.code[pc++];
-    block_.counts.instructions += width;
     const LaneMask lanes = group.lanes & (in.guarded ? lanes_where(registers_[in.guard.reg], in.guard.negated) : ~0U);
     if (lanes == 0) continue;
     const Step step{in, lanes, registers_.data(), block_};
