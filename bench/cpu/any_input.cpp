@@ -41,7 +41,7 @@ const half16* unusual_input(const Kind& kind, samples::Domain domain, unsigned s
   half16* values = entry->second.data();
   if (is_new) {
     const half16* usual = input(domain, length, seed);
-    std::mt19937 engine(seed + 2);  // The usual inputs took 0 and 1.
+    std::mt19937 engine(seed + 2);  // Seeds 0 and 1 make the usual inputs.
     for (std::size_t i = 0; i < length; ++i) {
       values[i] = engine() % kind.one_in == 0 ? kind.make(static_cast<std::uint32_t>(engine())) : usual[i];
     }

@@ -1,4 +1,4 @@
-// A kernel as a tensor compiler writes it. CUDA has no herf, so it compiles only with the first line.
+// A kernel as a tensor compiler writes it. CUDA has no herf, so it compiles only thanks to cuda_compat.hpp.
 #pragma once
 
 inline constexpr const char* erf_source = R"(

@@ -53,7 +53,7 @@ def slopes(kernel: Kernel, c: Reals, inputs: Bits) -> Reals:
 
 
 def least_squares(kernel: Kernel, targets: Targets, c: Reals, free: NDArray[np.bool_], steps: int) -> Reals:
-    """Levenberg-Marquardt, on one input in five. Where the result has stopped changing, kernels stop following it."""
+    """Levenberg-Marquardt, on one input in five. Skips overflows and flat stretches, where kernels clamp."""
     chosen = np.flatnonzero((np.bincount(targets.expected)[targets.expected] < 512) & (np.abs(targets.exact) < 65520))[
         ::5
     ]

@@ -4,7 +4,7 @@
 //   scalar           float, or double where there is no FMA
 //   word, mask       a register of `width` lanes as unsigned integers, and the result of comparing two
 //   splat            one bit pattern in every lane
-//   load, store      from and to half16
+//   load, store      from and to half16, and float too where width > 1
 //   add, sub, mul, div, sqrt, fma, fnma, less, less_equal, equal, select, at_most, at_least
 // and, for arrays, a register of packed_halves, the packed_flags that comparing two gives, and `any` of those.
 // Values stay integers and the arithmetic is the target's own instructions, so no compiler flag can reorder, fuse or

@@ -1,6 +1,5 @@
 // One double lane in standard C++, for constant evaluation and for targets that have no lanes of their own.
-// Infinities and NaN are handled on bits: arithmetic on them is no constant expression, and -ffast-math assumes it
-// away.
+// Infinities and NaN are handled on bits: constant expressions forbid arithmetic on them, and -ffast-math ignores them.
 #pragma once
 
 #include "floats.hpp"

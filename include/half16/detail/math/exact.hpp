@@ -1,4 +1,4 @@
-// Functions that pick, step or take apart a value, and so have nothing to round.
+// Functions that pick, step, scale or take apart a value, in integer arithmetic on its bits.
 #pragma once
 
 #include "classify.hpp"
@@ -85,7 +85,7 @@ HALF16_FUNCTION constexpr division divide(half16 x, half16 y, bool to_nearest) {
 HALF16_ON_BITS(half16, fmod, x, y) { return divide(x, y, false).remainder; }
 HALF16_ON_BITS(half16, remainder, x, y) { return divide(x, y, true).remainder; }
 
-// The halves of frexp, modf and remquo.
+// frexp, modf and remquo each have two results. These are the ones that no other kernel gives.
 HALF16_ON_BITS(int, frexp_exponent, x) { return is_finite(x) && size_bits(x) != 0 ? ilogb_kernel::evaluate(x) + 1 : 0; }
 HALF16_ON_BITS(half16, frexp_fraction, x) { return scaled(x, -frexp_exponent_kernel::evaluate(x)); }
 HALF16_ON_BITS(half16, modf_fraction, x) {

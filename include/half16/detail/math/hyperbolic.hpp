@@ -6,7 +6,7 @@
 
 namespace h16::detail {
 
-// With a = k ln(2) + r, the addition formulas need sinh and cosh of k ln(2), which are 2^k -+ 2^-k halved.
+// With a = k ln(2) + r, the addition formulas need sinh and cosh of k ln(2), which are (2^k -+ 2^-k) / 2.
 template <class F>
 struct hyperbolic {
   HALF16_INLINE constexpr explicit hyperbolic(const F& x) {

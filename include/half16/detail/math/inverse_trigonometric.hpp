@@ -7,7 +7,7 @@ namespace h16::detail {
 
 inline constexpr float half_pi = 0x1.921fb6p+0f;
 
-// Above 1/2, asin(a) = pi/2 - 2 asin(sqrt((1 - a) / 2)). That square is the smaller of the two just there.
+// Above 1/2, asin(a) = pi/2 - 2 asin(sqrt((1 - a) / 2)). There, and only there, (1 - a) / 2 < a^2.
 template <class P, class F>
 HALF16_INLINE constexpr F arcsine(float right, const F& x) {
   const F a = magnitude(x);
