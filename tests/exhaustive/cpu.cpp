@@ -40,7 +40,8 @@ Path array_path(const char* isa) {
 int main(int argc, char** argv) {
   std::vector<Path> paths = {scalar_path()};
   for (const char* isa : subject::isa_names) {
-    if (isa == paths[0].name) continue;  // Its double lanes settle the hard pairs of the other paths.
+    // The scalar arrays run in double, which is slow, and which the other paths already use for every hard pair.
+    if (isa == paths[0].name) continue;
     if (subject::use_isa(isa)) {
       paths.push_back(array_path(isa));
     } else {

@@ -42,6 +42,7 @@ TEST(Functions, LowLanesAreCorrectlyRounded) { check(subject::packed_functions()
 TEST(Functions, HighLanesAreCorrectlyRounded) { check(subject::packed_functions(), true); }
 
 TEST(Functions, SignOperationsKeepTheBitsOfNans) {
+  int checked = 0;
   for (const subject::Function& function : subject::scalar_functions()) {
     const std::string name = function.name;
     if (name != "neg" && name != "abs" && name != "fabs" && name != "copysign") continue;
@@ -51,7 +52,9 @@ TEST(Functions, SignOperationsKeepTheBitsOfNans) {
     columns.value = value.data();
     function.run(columns);
     EXPECT_TRUE(value == cases.value) << name;
+    ++checked;
   }
+  EXPECT_GE(checked, 4);
 }
 
 HALF16_FOR_EACH_ISA(Arrays);
