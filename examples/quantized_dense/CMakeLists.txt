@@ -1,5 +1,5 @@
 add_executable(half16_quantized_dense main.cpp)
 target_link_libraries(half16_quantized_dense PRIVATE half16::half16)
 if(BUILD_TESTING)
-  add_test(NAME examples.quantized_dense COMMAND half16_quantized_dense)
+  add_test(NAME example.quantized_dense COMMAND half16_quantized_dense)
 endif()

@@ -39,6 +39,7 @@ struct probe {
 template <class T>
 using probe_lane = floats<probe<T>, 0>;
 
+// More specialized than the library's, which needs its coefficients at compile time.
 template <class Coefficients, int First = 0, class T>
 probe_lane<T> polynomial(const probe_lane<T>& x) {
   const auto* const first = std::begin(Coefficients::values);
