@@ -1,4 +1,4 @@
-"""Fits the kernels' coefficients and writes include/half16/detail/math/fitted.hpp."""
+"""Fits the kernels' coefficients and pieces, and writes the two fitted.hpp under include/half16/detail."""
 
 import argparse
 import sys
@@ -6,6 +6,7 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
+import pieces
 import probe
 import spec
 from solve import solve
@@ -31,10 +32,16 @@ def fit_kernel(kernel: probe.Kernel, fit: spec.Fit) -> spec.Constants:
     return constants
 
 
+def fit_pieces(fit: spec.Fit) -> str:
+    runs = pieces.cover(targets_of(fit.formula))
+    print(f"{fit.kernel}: {len(runs)} runs of pieces", flush=True)
+    return spec.cubics(fit.kernel, runs)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(prog="tools/fit/run", description=__doc__)
     parser.add_argument("kernels", nargs="*", type=str.lower, help="fit only these, and keep the rest (default: all)")
-    parser.add_argument("--check", action="store_true", help="write nothing, and fail if the file would change")
+    parser.add_argument("--check", action="store_true", help="write nothing, and fail if a file would change")
     options = parser.parse_args()
 
     fits = spec.read_fits()
@@ -52,11 +59,16 @@ def main() -> None:
                 constants |= fit_kernel(probe.Kernel(library, index, fit), fit)
             probe.install(library, {name: constants[name] for name in fit.arrays})
 
-    path, text = spec.INCLUDE / spec.FITTED, spec.header(constants)
-    if not options.check:
-        path.write_text(text)
-    elif text != path.read_text():
-        sys.exit(f"{spec.FITTED} is not what the generator makes. Run tools/fit/run.")
+    kept = {name: text for name, text in spec.read_cubics().items() if options.kernels and name not in options.kernels}
+    headers = {
+        spec.FITTED: spec.header("rare.hpp", (spec.array(name, values) for name, values in constants.items())),
+        spec.FITTED_PIECES: spec.header("run.hpp", (kept.get(f.kernel) or fit_pieces(f) for f in fits if f.has_pieces)),
+    }
+    for path, text in headers.items():
+        if not options.check:
+            (spec.INCLUDE / path).write_text(text)
+        elif text != (spec.INCLUDE / path).read_text():
+            sys.exit(f"{path} is not what the generator makes. Run tools/fit/run.")
 
 
 if __name__ == "__main__":

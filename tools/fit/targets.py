@@ -1,6 +1,7 @@
 """For each of the 65,536 inputs: the right result, and the interval of reals that round to it."""
 
 from dataclasses import dataclass
+from functools import cache
 
 import gmpy2
 import numpy as np
@@ -20,7 +21,7 @@ def sinpi(x: gmpy2.mpfr) -> gmpy2.mpfr:
 def erfinv(x: gmpy2.mpfr) -> gmpy2.mpfr:
     """Newton's method. erf is concave, so from 0 it closes in from below."""
     if abs(x) >= 1:
-        return gmpy2.nan()
+        return gmpy2.inf() * x if abs(x) == 1 else gmpy2.nan()
     y = gmpy2.mpfr(0)
     while True:
         step = (x - gmpy2.erf(y)) * gmpy2.exp(y * y) * gmpy2.sqrt(gmpy2.const_pi()) / 2
@@ -36,6 +37,8 @@ class Targets:
     exact: Reals
     low: Reals
     high: Reals
+    zeros: dict[int, bool]  # the inputs whose result is exactly 0, and whether it is -0
+    is_nan: NDArray[np.bool_]  # for each of the 65,536 inputs
 
 
 def rounded_to_odd(y: gmpy2.mpfr) -> float:
@@ -46,6 +49,7 @@ def rounded_to_odd(y: gmpy2.mpfr) -> float:
     return near
 
 
+@cache
 def targets_of(formula: str) -> Targets:
     """Leaves out NaN, poles and exact zeros: kernels get those from their structure, and the tests check them."""
     inputs = np.arange(65536, dtype=np.uint16)
@@ -54,6 +58,9 @@ def targets_of(formula: str) -> Targets:
         names = {**vars(gmpy2), "pi": gmpy2.const_pi(), "sinpi": sinpi, "erfinv": erfinv}
         function = eval(f"lambda x: {formula}", names)
         values = [function(gmpy2.mpfr(float(x))) for x in inputs.view(np.float16)]
+        zeros = {int(x): gmpy2.is_signed(y) for x, y in zip(inputs, values, strict=True) if y == 0}
+        is_nan = np.arange(65536) & 0x7FFF > 0x7C00
+        is_nan[inputs] = [gmpy2.is_nan(y) for y in values]
         regular = np.array([gmpy2.is_regular(y) for y in values])
         exact = np.clip([rounded_to_odd(y) for y in values], -(2.0**17), 2.0**17)[regular]
 
@@ -65,4 +72,4 @@ def targets_of(formula: str) -> Targets:
     inner, outer = edges[expected & 0x7FFF], edges[(expected & 0x7FFF) + 1]
     negative = expected >= 0x8000
     low, high = np.where(negative, -outer, inner), np.where(negative, -inner, outer)
-    return Targets(inputs[regular], expected, exact, low, high)
+    return Targets(inputs[regular], expected, exact, low, high, zeros, is_nan)

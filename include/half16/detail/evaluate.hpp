@@ -4,6 +4,10 @@
 #include "lanes/scalar.hpp"
 #include "target/intrinsics.hpp"
 
+#if HALF16_X86 || HALF16_ARM
+#include "pieces/table.hpp"
+#endif
+
 namespace h16::detail {
 
 template <class F>
@@ -24,9 +28,14 @@ HALF16_INLINE constexpr half16 from_lane(const F& y) {
 template <class Kernel, class F, class... A>
 HALF16_FUNCTION constexpr half16 through(A... a);
 
+template <class Kernel, class F, class... A>
+HALF16_PER_FLAGS HALF16_HOST_DEVICE HALF16_NOINLINE half16 out_of_line(A... a) {
+  return through<Kernel, F>(a...);
+}
+
 template <class Kernel, class... A>
-HALF16_PER_FLAGS HALF16_HOST_DEVICE HALF16_NOINLINE half16 settle(A... a) {
-  return through<Kernel, wide_lane>(a...);
+HALF16_INLINE half16 settle(A... a) {
+  return out_of_line<Kernel, wide_lane>(a...);
 }
 
 template <class Kernel, class F, class... A>
@@ -46,6 +55,20 @@ HALF16_FUNCTION constexpr half16 through(A... a) {
   }
 }
 
+// From the table of pieces, where the kernel and the target have one.
+template <class Kernel, class F, class... A>
+HALF16_INLINE half16 soonest(A... a) {
+#if HALF16_X86 || HALF16_ARM
+  if constexpr (cubics<Kernel>::exist) {
+    const piece_table& table = table_of<Kernel>;
+    return HALF16_UNLIKELY(!table.covers(a...)) ? out_of_line<Kernel, F>(a...) : from_lane(table.at<F>(a...));
+  } else
+#endif
+  {
+    return through<Kernel, F>(a...);
+  }
+}
+
 template <class Kernel, class... A>
 HALF16_FUNCTION constexpr auto on_halves(A... a) {
   if constexpr (intrinsic<Kernel>::exists) {
@@ -57,9 +80,9 @@ HALF16_FUNCTION constexpr auto on_halves(A... a) {
     if (at_compile_time()) return through<Kernel, constant_lane>(a...);
 #if HALF16_X86 && !HALF16_FMA
     // Before the runtime has looked at the CPU this is false, which costs only time.
-    return HALF16_UNLIKELY(!__builtin_cpu_supports("fma")) ? settle<Kernel>(a...) : through<Kernel, fma_lane>(a...);
+    return HALF16_UNLIKELY(!__builtin_cpu_supports("fma")) ? settle<Kernel>(a...) : soonest<Kernel, fma_lane>(a...);
 #else
-    return through<Kernel, usual_lane>(a...);
+    return soonest<Kernel, usual_lane>(a...);
 #endif
   }
 }

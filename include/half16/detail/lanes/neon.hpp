@@ -68,6 +68,7 @@ struct neon_scalar : neon {
   HALF16_INLINE static void load(word& r, const half16* from) {
     __asm__("fcvt %s0, %h1" : "=w"(r) : "w"(halves{from->bits(), 0}));
   }
+  HALF16_INLINE static void load(word& r, const uint32* from) { __asm__("ldr %s0, %1" : "=w"(r) : "m"(*from)); }
   HALF16_INLINE static void store(half16* to, const word& a) {
     halves h{};
     __asm__("fcvt %h0, %s1" : "=w"(h) : "w"(a));

@@ -127,6 +127,7 @@ struct x86_float {
   HALF16_INLINE static void load(word& r, const half16* from) {
     HALF16_GUARDED_ASM("vcvtph2ps" HALF16_OPERANDS_2 : "=x"(r) : "x"(word{from->bits(), 0}));
   }
+  HALF16_INLINE static void load(word& r, const uint32* from) { r = word{*from, 0}; }
   HALF16_INLINE static void store(half16* to, const word& a) {
     word h{};
     HALF16_GUARDED_ASM("vcvtps2ph {$0, %1, %0|%0, %1, 0}" : "=x"(h) : "x"(a));

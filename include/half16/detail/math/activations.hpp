@@ -20,13 +20,13 @@ HALF16_INLINE constexpr F gated(const F& x, const F& a, const F& tail) {
   return fused_minus(tail, a, at_least(x, F::minus_zero()));
 }
 
-// fit 1 / (1 + exp(-x)): sigmoid_p[6]
+// fit 1 / (1 + exp(-x)): sigmoid_p[6] pieces
 HALF16_KERNEL(sigmoid, x) {
   const F tail = logistic_tail<sigmoid_p>(at_most(magnitude(x), 18), F(log2_e));
   return F::select(x > 0, 1 - tail, tail);
 }
 
-// fit x / (1 + exp(-x)): silu_p[6]
+// fit x / (1 + exp(-x)): silu_p[6] pieces
 HALF16_KERNEL(silu, x) {
   const F a = at_most(magnitude(x), 21);
   return gated(x, a, logistic_tail<silu_p>(a, F(log2_e)));
@@ -34,7 +34,7 @@ HALF16_KERNEL(silu, x) {
 
 // The square root of the tail falls gently enough for a quotient. Its numerator is expanded about the far end, where
 // it would otherwise cancel.
-// fit x * erfc(-x / sqrt(2)) / 2: gelu_p[5] gelu_q[8]
+// fit x * erfc(-x / sqrt(2)) / 2: gelu_p[5] gelu_q[8] pieces
 HALF16_KERNEL(gelu, x) {
   constexpr float end = 5.875f;
   const F a = at_most(magnitude(x), end);
@@ -43,7 +43,7 @@ HALF16_KERNEL(gelu, x) {
 }
 
 // (1 + tanh(u)) / 2 is sigmoid(2u).
-// fit x / (1 + exp(-sqrt(8 / pi) * (x + 44715 * x**3 / 10**6))): gelu_tanh_p[6]
+// fit x / (1 + exp(-sqrt(8 / pi) * (x + 44715 * x**3 / 10**6))): gelu_tanh_p[6] pieces
 HALF16_KERNEL(gelu_tanh, x) {
   constexpr double linear = 2.302208198144325;  // sqrt(8 / pi) log2(e)
   const F a = at_most(magnitude(x), 5.5f);
@@ -51,7 +51,7 @@ HALF16_KERNEL(gelu_tanh, x) {
 }
 
 // max(x, 0) + log(1 + e^-a)
-// fit log1p(exp(x)): softplus_p[9]
+// fit log1p(exp(x)): softplus_p[9] pieces
 HALF16_KERNEL(softplus, x) {
   const F tail = exponential<F>(at_most(magnitude(x), 18), -log2_e).template evaluate<exp_p>();
   return fused(polynomial<softplus_p>(tail), tail, at_least(x, F(0)));

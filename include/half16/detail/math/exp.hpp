@@ -54,13 +54,13 @@ HALF16_INLINE constexpr F power_minus_one(float log2_base, const F& x) {
   return exponential<F>(clamp(x, -13 / log2_base, 17 / log2_base), log2_base).template minus_one<P>() | sign_of(x);
 }
 
-// fit exp(x): exp_p[6]
+// fit exp(x): exp_p[6] pieces
 HALF16_KERNEL(exp, x) { return exponential<F>(x, log2_e).template evaluate<exp_p>(); }
 
-// fit exp2(x): exp2_p[6]
+// fit exp2(x): exp2_p[6] pieces
 HALF16_KERNEL(exp2, x) { return exponential<F>(x).template evaluate<exp2_p>(); }
 
-// fit exp10(x): exp10_p[6]
+// fit exp10(x): exp10_p[6] pieces
 HALF16_KERNEL(exp10, x) { return exponential<F>(x, log2_10).template evaluate<exp10_p>(); }
 
 template <>

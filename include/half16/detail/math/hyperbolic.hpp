@@ -42,7 +42,7 @@ HALF16_KERNEL(cosh, x) {
 }
 
 // tanh rounds to 1 from 4.51 on.
-// fit tanh(x): tanh_p[4] tanh_q[4]
+// fit tanh(x): tanh_p[4] tanh_q[4] pieces
 HALF16_KERNEL(tanh, x) { return odd_rational<tanh_p, tanh_q>(clamp(x, -4.625f, 4.625f)); }
 
 // log(a + sqrt(a^2 + 1)), less the 1 that would swamp a small a. The limit keeps infinity from dividing itself.

@@ -65,13 +65,13 @@ struct log_domain : positive_and_finite {
   }
 };
 
-// fit log(x): log_p[3]
+// fit log(x): log_p[3] pieces
 HALF16_KERNEL(log, x) { return logarithm_of_positive<log_p>(ln_2, x); }
 
-// fit log2(x): log2_p[3]
+// fit log2(x): log2_p[3] pieces
 HALF16_KERNEL(log2, x) { return logarithm_of_positive<log2_p>(1, x); }
 
-// fit log10(x): log10_p[3]
+// fit log10(x): log10_p[3] pieces
 HALF16_KERNEL(log10, x) { return logarithm_of_positive<log10_p>(log10_2, x); }
 
 template <>

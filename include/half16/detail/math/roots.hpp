@@ -6,7 +6,7 @@
 namespace h16::detail {
 
 // Halving the bits of x halves its exponent, which gives a guess g within 4%. The rest is 1 / sqrt(x g^2).
-// fit 1 / sqrt(x): rsqrt_p[5]
+// fit 1 / sqrt(x): rsqrt_p[5] pieces
 HALF16_KERNEL(rsqrt, x) {
   constexpr auto origin = bit_cast<typename F::bits>(typename F::scalar(0.9662f)) + F::format::one / 2;
   const F guess = subtract_bits(F::from_bits(origin), magnitude(x).template shifted_right<1>());

@@ -29,13 +29,13 @@ HALF16_INLINE constexpr F sine(const nearest_integer<F>& k, const F& r) {
   return (r ^ k.odd_sign()) * polynomial<P>(r * r);
 }
 
-// fit sin(x): sin_p[5]
+// fit sin(x): sin_p[5] pieces
 HALF16_KERNEL(sin, x) {
   const nearest_integer<F> k(x, inverse_pi);
   return sine<sin_p>(k, minus_multiple_of_pi(x, k.value()));
 }
 
-// fit cos(x): cos_p[5]
+// fit cos(x): cos_p[5] pieces
 HALF16_KERNEL(cos, x) {
   const nearest_integer<F> k(fused(x, inverse_pi, 0.5f));
   return sine<cos_p>(k, minus_multiple_of_pi(x, k.value() - 0.5f));

@@ -1,0 +1,65 @@
+// Scalar calls on a CPU. The top ten bits of x pick a cubic in its last six, which is two FMAs deep where a kernel is
+// seven or more.
+#pragma once
+
+#include "../type.hpp"
+#include "fitted.hpp"
+
+namespace h16::detail {
+
+class piece_table {
+ public:
+  template <size_t Count>
+  HALF16_INLINE constexpr explicit piece_table(const cubic_run (&runs)[Count]) {
+    for (size_t i = 0; i < Count; ++i) fill(runs[i], i + 1 < Count ? runs[i + 1].first : 0x10000);
+  }
+
+  HALF16_INLINE bool covers(half16 x) const { return covered_[x.bits() / piece_size]; }
+
+  // The variable t is the half that the last six bits make by themselves.
+  template <class F>
+  HALF16_INLINE F at(half16 x) const {
+    const half16 last_bits = half16::from_bits(x.bits() % piece_size);
+    const F t = F::load(&last_bits);
+    const uint32 piece = x.bits() / piece_size;
+    return fused(t * t, line(high_[piece], t), line(low_[piece], t));
+  }
+
+ private:
+  static constexpr uint32 piece_size = 64;
+
+  template <class F>
+  HALF16_INLINE static F line(const uint32 (&c)[2], const F& t) {
+    return fused(F::load(&c[1]), t, F::load(&c[0]));
+  }
+
+  // Moves the origin of a run's cubic to each of its pieces. The generator has checked the result of this arithmetic.
+  HALF16_INLINE constexpr void fill(const cubic_run& run, uint32 end) {
+    const double c0 = run.c[0], c1 = run.c[1], c2 = run.c[2], c3 = run.c[3];
+    double d = 0;
+    for (uint32 piece = run.first / piece_size; piece < end / piece_size; ++piece) {
+      const uint32 exponent = (piece * piece_size & binary16::infinity) >> binary16::fraction_bits;
+      const double stretch = exponent == 0 ? 1 : 1 << (exponent - 1);
+      low_[piece][0] = run.is_nan ? binary32::nan : bit_cast<uint32>(float(c0 + d * (c1 + d * (c2 + d * c3))));
+      low_[piece][1] = bit_cast<uint32>(float((c1 + d * (2 * c2 + 3 * d * c3)) * stretch));
+      high_[piece][0] = bit_cast<uint32>(float((c2 + 3 * d * c3) * stretch * stretch));
+      high_[piece][1] = bit_cast<uint32>(float(c3 * stretch * stretch * stretch));
+      covered_[piece] = low_[piece][0] != 0;
+      d += stretch * (piece_size * 0x1p-24);
+    }
+  }
+
+  // Floats, as bits so that -ffast-math leaves a NaN alone. In pairs, because x86 scales an index by at most 8.
+  uint32 low_[0x10000 / piece_size][2]{};
+  uint32 high_[0x10000 / piece_size][2]{};
+  bool covered_[0x10000 / piece_size]{};
+};
+
+// Hidden, since GCC would otherwise make it a unique symbol, which keeps a shared library from being unloaded.
+template <class Kernel>
+#if defined(__ELF__)
+__attribute__((visibility("hidden")))
+#endif
+inline constexpr piece_table table_of{cubics<Kernel>::runs};
+
+}  // namespace h16::detail
