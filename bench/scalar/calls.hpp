@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <iterator>
 
 #include <half16/half16.hpp>
 
@@ -20,7 +21,9 @@ struct Function {
   Loops glibc;
 };
 
-constexpr std::size_t core_count = 15;
+#define SCALAR_CALLS_NAME(name) #name,
+constexpr const char* core_names[] = {HALF16_CORE_FUNCTIONS(SCALAR_CALLS_NAME)};
+constexpr std::size_t core_count = std::size(core_names);
 
 namespace baseline {
 extern const Function core[core_count];

@@ -62,14 +62,7 @@ struct Row {
 #define BINARY(name) FOR_ALL_TYPES(name, row.set(h16::name(row.x(), row.y())))
 #define UNARY_ALIAS(alias, name) UNARY(alias)
 #define BINARY_ALIAS(alias, name) BINARY(alias)
-HALF16_UNARY_FUNCTIONS(UNARY)
-HALF16_EXACT_UNARY_FUNCTIONS(UNARY)
-HALF16_QUERIES(UNARY)
-HALF16_UNARY_ALIASES(UNARY_ALIAS)
-HALF16_BINARY_FUNCTIONS(BINARY)
-HALF16_EXACT_BINARY_FUNCTIONS(BINARY)
-HALF16_RELATIONS(BINARY)
-HALF16_BINARY_ALIASES(BINARY_ALIAS)
+HALF16_NAMED_FUNCTIONS(UNARY, UNARY_ALIAS, BINARY, BINARY_ALIAS)
 
 // The operators on CUDA's types are CUDA's own, so those types go through op:: objects.
 #define COMPARISON(name, symbol) FOR_OUR_TYPES(name, row.set(row.x() symbol row.y()))
