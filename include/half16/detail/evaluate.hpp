@@ -41,10 +41,12 @@ HALF16_INLINE half16 settle(A... a) {
 template <class Kernel, class F, class... A>
 HALF16_FUNCTION constexpr half16 through(A... a) {
   const auto y = Kernel::evaluate(to_lane<F>(a)...);
-  if constexpr (has_rare_inputs<Kernel>) {
-    short rare = 0;
-    flag_rare<Kernel>(rare, a.bits()...);
-    return from_lane(HALF16_UNLIKELY(rare) ? mended<Kernel>(to_lane<F>(a)..., y) : y);
+  if constexpr (has_rare_inputs<Kernel> && HALF16_DEVICE != 0) {
+    return from_lane(mended<Kernel>(to_lane<F>(a)..., y));  // A branch would cost a GPU more than it saves.
+  } else if constexpr (has_rare_inputs<Kernel>) {
+    rare_flags<Kernel> rare;
+    rare.include(a.bits()...);
+    return from_lane(HALF16_UNLIKELY(rare.raised) ? mended<Kernel>(to_lane<F>(a)..., y) : y);
   } else if constexpr (Kernel::kind == method::lanes) {
     return from_lane(y);
   } else if constexpr (is_wide<F>) {

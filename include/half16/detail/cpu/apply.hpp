@@ -34,10 +34,10 @@ struct kernel_step {
   template <class F>
   HALF16_HOST_INLINE static void evaluate_and_mend(half16* out, const half16* in) {
     using target = typename F::target;
-    typename target::packed_flags rare{};
-    flag_rare_in<F::size>(rare, in, typename target::packed_halves{});
+    rare_flags<Kernel, target> rare;
+    flag_rare_in<F::size>(rare, in);
     const F y = Kernel::evaluate(F::load(in));
-    if (HALF16_UNLIKELY(target::any(rare))) {
+    if (HALF16_UNLIKELY(target::any(rare.raised))) {
       // Loading again spares the usual path the registers that would hold x.
       mended<Kernel>(F::load(opaque(in)), y).store(out);
     } else {
@@ -45,12 +45,13 @@ struct kernel_step {
     }
   }
 
-  template <int Size, class Flags, class Halves>
-  HALF16_HOST_INLINE static void flag_rare_in(Flags& rare, const half16* in, Halves&& x) {
+  template <int Size, class Flags>
+  HALF16_HOST_INLINE static void flag_rare_in(Flags& rare, const half16* in) {
+    typename Flags::halves x{};
     constexpr int length = sizeof x / sizeof(half16);
     std::memcpy(&x, in, sizeof x);
-    flag_rare<Kernel>(rare, x);
-    if constexpr (Size > length) flag_rare_in<Size - length>(rare, in + length, x);
+    rare.include(x);
+    if constexpr (Size > length) flag_rare_in<Size - length>(rare, in + length);
   }
 
   template <class F, class... In>

@@ -57,7 +57,7 @@ namespace detail {
 // Loop::run<F>(args...) is HALF16_INLINE, so each of these compiles it for its own target.
 #if HALF16_X86
 using avx2_lanes = floats<avx2, 0, 1, 2, 3>;
-using avx512_lanes = floats<avx512, 0, 1>;
+using avx512_lanes = floats<avx512, 0, 1, 2, 3>;
 
 template <class Loop, class... Args>
 HALF16_AVX2_TARGET __attribute__((flatten)) HALF16_HOST_FUNCTION auto run_avx2(Args... args) {

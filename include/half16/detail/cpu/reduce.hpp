@@ -11,7 +11,7 @@ namespace h16 {
 namespace detail {
 
 struct reduce_loop {
-  static constexpr size_t ahead = 2048;
+  static constexpr size_t lead = 4096;  // bytes
 
   template <class F, class... In>
   HALF16_HOST_INLINE static exact_sum<sizeof...(In)> run(size_t n, const In*... in) {
@@ -23,11 +23,10 @@ struct reduce_loop {
       using sums = digit_sums<G, sizeof...(In)>;
       while (n - i >= G::size) {
         const auto count = uint32(clamped<size_t>((n - i) / G::size, 1, sums::capacity));
-        // The long chains of arithmetic leave the CPU too few loads in flight by itself.
-        const size_t lead = n - i < size_t{count} * G::size + ahead ? 0 : ahead;
         sums part;
         for (const size_t end = i + size_t{count} * G::size; i < end; i += G::size) {
-          (prefetch<1>(in + i + lead), ...);
+          // The long chains of arithmetic leave the CPU too few loads in flight by itself.
+          (prefetch<1>(in + i, lead), ...);
           part.add((in + i)...);
         }
         part.pass_to(total, count);

@@ -30,11 +30,14 @@ HALF16_HOST_INLINE void finish_streaming() {
 #endif
 }
 
+// Asks for the bytes that start `lead` bytes after `from`. They may lie beyond its array, since a prefetch cannot
+// fault.
 template <size_t Bytes>
-HALF16_HOST_INLINE void prefetch([[maybe_unused]] const void* from) {
+HALF16_HOST_INLINE void prefetch([[maybe_unused]] const void* from, [[maybe_unused]] size_t lead) {
 #if HALF16_X86
-  __builtin_prefetch(from);
-  if constexpr (Bytes > cache_line) prefetch<Bytes - cache_line>(static_cast<const char*>(from) + cache_line);
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): pointer arithmetic may not leave the array.
+  __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<size_t>(from) + lead));
+  if constexpr (Bytes > cache_line) prefetch<Bytes - cache_line>(from, lead + cache_line);
 #endif
 }
 

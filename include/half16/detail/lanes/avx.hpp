@@ -1,6 +1,7 @@
 // AVX2 and AVX-512. Each function names its own target, so users pass no -m flag.
 #pragma once
 
+#include "packed.hpp"
 #include "x86.hpp"
 
 #define HALF16_AVX2_TARGET __attribute__((target("avx2,fma,f16c")))
@@ -10,12 +11,10 @@
 
 #define HALF16_AVX_MEMBERS(head, reg, flag)                                                              \
   using scalar = float;                                                                                  \
-  using packed_halves = uint16 __attribute__((vector_size(32)));                                         \
-  using packed_flags = short __attribute__((vector_size(32)));                                           \
-  head bool any(const packed_flags& flags) {                                                             \
-    uint32 signs = 0;                                                                                    \
-    __asm__("vpmovmskb" HALF16_OPERANDS_2 : "=r"(signs) : "x"(flags));                                   \
-    return signs != 0;                                                                                   \
+  head void splat(packed_halves& r, uint16 value) {                                                      \
+    word pairs{};                                                                                        \
+    splat(pairs, value * 0x10001U);                                                                      \
+    r = reinterpret_cast<packed_halves>(pairs);                                                          \
   }                                                                                                      \
   head void load(word& r, const half16* from) {                                                          \
     halves h{};                                                                                          \
@@ -36,7 +35,10 @@
 
 namespace h16::detail {
 
-struct avx2 {
+using uint16x16 = uint16 __attribute__((vector_size(32)));
+using int16x16 = short __attribute__((vector_size(32)));
+
+struct avx2 : packed_comparisons<uint16x16, int16x16> {
   using word = uint32 __attribute__((vector_size(32)));
   using halves = uint16 __attribute__((vector_size(16)));
   using mask = word;
@@ -44,6 +46,11 @@ struct avx2 {
 
   HALF16_AVX_MEMBERS(HALF16_AVX2 static, "x", "x")
 
+  HALF16_AVX2 static bool any(const packed_flags& flags) {
+    uint32 signs = 0;
+    __asm__("vpmovmskb" HALF16_OPERANDS_2 : "=r"(signs) : "x"(flags));
+    return signs != 0;
+  }
   HALF16_AVX2 static void select(word& r, const mask& m, const word& a, const word& b) {
     __asm__("vblendvps" HALF16_OPERANDS_4 : "=x"(r) : "x"(b), "x" HALF16_OR_MEMORY(a), "x"(m));
   }
@@ -52,11 +59,25 @@ struct avx2 {
 struct avx512 {
   using word = uint32 __attribute__((vector_size(64)));
   using halves = uint16 __attribute__((vector_size(32)));
+  using packed_halves = uint16 __attribute__((vector_size(64)));
   using mask = uint16;
   static constexpr int width = 16;
 
+  // Inverted, so that each comparison takes the one before as its mask.
+  struct packed_flags {
+    uint32 clear = ~0U;
+  };
+
   HALF16_AVX_MEMBERS(HALF16_AVX512 static, "v", "k")
 
+  // GCC takes a comparison of 64-byte vectors apart, lane by lane, when it was written for another target.
+  HALF16_AVX512 static void flag_equal(packed_flags& flags, const packed_halves& a, const packed_halves& b) {
+    __asm__("vpcmpneqw {%2, %1, %0%{%0%}|%0%{%0%}, %1, %2}" : "+Yk"(flags.clear) : "v"(a), "v"(b));
+  }
+  HALF16_AVX512 static void flag_greater(packed_flags& flags, const packed_halves& a, const packed_halves& b) {
+    __asm__("vpcmplew {%2, %1, %0%{%0%}|%0%{%0%}, %1, %2}" : "+Yk"(flags.clear) : "v"(a), "v"(b));
+  }
+  HALF16_AVX512 static bool any(const packed_flags& flags) { return flags.clear != ~0U; }
   HALF16_AVX512 static void select(word& r, const mask& m, const word& a, const word& b) {
     __asm__("vblendmps {%2, %1, %0%{%3%}|%0%{%3%}, %1, %2}" : "=v"(r) : "v"(b), "v" HALF16_OR_MEMORY(a), "Yk"(m));
   }

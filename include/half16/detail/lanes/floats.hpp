@@ -151,4 +151,7 @@ struct floats : registers<Target, sizeof...(Part)> {
   HALF16_INLINE friend constexpr floats sign_of(const floats& a) { return a & minus_zero(); }
 };
 
+template <class F>
+inline constexpr bool is_wide = is_same<typename F::scalar, double>;
+
 }  // namespace h16::detail

@@ -2,19 +2,22 @@
 #pragma once
 
 #include "floats.hpp"
+#include "packed.hpp"
 
 namespace h16::detail {
 
-struct neon {
+using uint16x8 = uint16 __attribute__((vector_size(16)));
+using int16x8 = short __attribute__((vector_size(16)));
+
+struct neon : packed_comparisons<uint16x8, int16x8> {
   using scalar = float;
   using word = uint32 __attribute__((vector_size(16)));
   using halves = uint16 __attribute__((vector_size(8)));
-  using packed_halves = uint16 __attribute__((vector_size(16)));
-  using packed_flags = short __attribute__((vector_size(16)));
   using mask = word;
   static constexpr int width = 4;
 
   HALF16_INLINE static void splat(word& r, uint32 pattern) { r = word{} + pattern; }
+  HALF16_INLINE static void splat(packed_halves& r, uint16 value) { r = packed_halves{} + value; }
   HALF16_INLINE static void load(word& r, const half16* from) {
     halves h{};
     __builtin_memcpy(&h, from, sizeof h);

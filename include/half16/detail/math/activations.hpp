@@ -1,5 +1,4 @@
-// Activations. Each works from its lower tail at a = |x|, where relative accuracy is hardest to keep, and limits a to
-// where that tail has rounded to 0.
+// Activations. Each limits x to where its lower tail has rounded to 0.
 #pragma once
 
 #include "exp.hpp"
@@ -7,62 +6,63 @@
 
 namespace h16::detail {
 
-// 1 / (1 + 2^(a * factor))
+// 1 + 2^(x * factor)
 template <class P, class F>
-HALF16_INLINE constexpr F logistic_tail(const F& a, const F& factor) {
-  const exponential<F> split(a, factor);
-  return 1 / fused(polynomial<P>(split.rest), split.power, 1);
-}
-
-// x G(x) for a gate with G(x) + G(-x) = 1 and G(-a) = tail.
-template <class F>
-HALF16_INLINE constexpr F gated(const F& x, const F& a, const F& tail) {
-  return fused_minus(tail, a, at_least(x, F::minus_zero()));
+HALF16_INLINE constexpr F one_plus_power(const F& x, const F& factor) {
+  const exponential<F> split(x, factor);
+  return fused(polynomial<P>(split.rest), split.power, 1);
 }
 
 // fit 1 / (1 + exp(-x)): sigmoid_p[6] pieces
-HALF16_KERNEL(sigmoid, x) {
-  const F tail = logistic_tail<sigmoid_p>(at_most(magnitude(x), 18), F(log2_e));
-  return F::select(x > 0, 1 - tail, tail);
-}
+HALF16_KERNEL(sigmoid, x) { return 1 / one_plus_power<sigmoid_p>(clamp(x, -18, 18), F(-log2_e)); }
 
 // fit x / (1 + exp(-x)): silu_p[6] pieces
 HALF16_KERNEL(silu, x) {
-  const F a = at_most(magnitude(x), 21);
-  return gated(x, a, logistic_tail<silu_p>(a, F(log2_e)));
+  const F floored = at_least(x, -21);
+  return floored / one_plus_power<silu_p>(at_most(floored, 21), F(-log2_e));
 }
 
-// The square root of the tail falls gently enough for a quotient. Its numerator is expanded about the far end, where
-// it would otherwise cancel.
+// max(x, 0) - a Phi(-a), for a = |x|. The square root of that tail falls gently enough for a quotient. Its numerator is
+// expanded about the far end, where it would otherwise cancel.
 // fit x * erfc(-x / sqrt(2)) / 2: gelu_p[5] gelu_q[8] pieces
 HALF16_KERNEL(gelu, x) {
   constexpr float end = 5.875f;
   const F a = at_most(magnitude(x), end);
   const F tail_root = polynomial<gelu_p>(end - a) / polynomial<gelu_q>(a);
-  return gated(x, a, tail_root * tail_root);
+  return fused_minus(tail_root * tail_root, a, at_least(x, F::minus_zero()));
 }
 
 // (1 + tanh(u)) / 2 is sigmoid(2u).
 // fit x / (1 + exp(-sqrt(8 / pi) * (x + 44715 * x**3 / 10**6))): gelu_tanh_p[6] pieces
 HALF16_KERNEL(gelu_tanh, x) {
   constexpr double linear = 2.302208198144325;  // sqrt(8 / pi) log2(e)
-  const F a = at_most(magnitude(x), 5.5f);
-  return gated(x, a, logistic_tail<gelu_tanh_p>(a, fused(a * a, float(0.044715 * linear), float(linear))));
+  const F floored = at_least(x, -5.5f);
+  const F limited = at_most(floored, 5.5f);
+  const F factor = fused(limited * limited, float(-0.044715 * linear), float(-linear));
+  return floored / one_plus_power<gelu_tanh_p>(limited, factor);
 }
 
-// max(x, 0) + log(1 + e^-a)
-// fit log1p(exp(x)): softplus_p[9] pieces
+// max(x, 0) + log(1 + e^-|x|)
+// fit log1p(exp(x)): softplus_p[8] pieces
 HALF16_KERNEL(softplus, x) {
   const F tail = exponential<F>(at_most(magnitude(x), 18), -log2_e).template evaluate<exp_p>();
   return fused(polynomial<softplus_p>(tail), tail, at_least(x, F(0)));
 }
 
-// log(x / (1 - x)) is odd about 1/2, and the ratio less 1 does not cancel there.
+// One division serves for x / (1 - x) and for the logarithm's own quotient.
 // fit log(x / (1 - x)): logit_p[3]
 HALF16_KERNEL(logit, x) {
-  const F lean = fused(x, 2, -1);
-  const F nearer_end = at_most(x, 1 - x) + 0;
-  return logarithm_of_one_plus<logit_p>(ln_2, magnitude(lean) / nearer_end) | sign_of(lean);
+  const F rest = 1 - x;
+  const binade<F> nearest(x, rest);
+  return log_of_ratio<logit_p>(ln_2, nearest, fused_minus(nearest.power, rest, x) / fused(nearest.power, rest, x));
 }
+
+template <>
+struct usual_inputs<logit_kernel> : input_range<1, binary16::one - 1> {
+  template <class F>
+  HALF16_INLINE static constexpr F mend(const F& x, const F& y) {
+    return F::select(x == 1, F::infinity(), F::select(x > 1, F::nan(), with_log_limits(x, y)));
+  }
+};
 
 }  // namespace h16::detail

@@ -17,11 +17,11 @@ HALF16_KERNEL(erfc, x) {
   return F::select(x < 0, 2 - tail, tail);
 }
 
-// erfinv(x) / x is smooth in w = -log(1 - x^2), which is below 7 for every x short of 1.
-// fit erfinv(x): erfinv_p[9]
-HALF16_KERNEL(erfinv, x) {
-  const F w = -logarithm<log_p>(ln_2, fused_minus(x, x, 1));
-  return x * F::select(w < 8, polynomial<erfinv_p>(w), w);
-}
+// erfinv(x) / x is smooth in log2(1 - x^2), which is above -11 for every x short of 1.
+// fit erfinv(x): erfinv_p[8]
+HALF16_KERNEL(erfinv, x) { return x * polynomial<erfinv_p>(logarithm<log2_p>(1, fused_minus(x, x, 1))); }
+
+template <>
+struct usual_inputs<erfinv_kernel> : inside_unit {};
 
 }  // namespace h16::detail

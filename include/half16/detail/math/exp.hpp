@@ -39,9 +39,7 @@ struct exponential {
 };
 
 // Within this range 2^k fits a float. Beyond it, every result is 0 or overflows.
-struct below_32 {
-  static constexpr uint16 mask = binary16::magnitude, first = 0, last = 0x4fff;
-
+struct below_32 : magnitude_below<0x5000> {
   template <class F>
   HALF16_INLINE static constexpr F mend(const F& x, const F& y) {
     return F::select(magnitude(x) < 32, y, at_least(x, 0) * 0x1p16f);

@@ -60,12 +60,12 @@ struct log2_p {
 };
 struct log10_p {
   static constexpr float values[] = {
-      0x1.bcb77cp-1f, 0x1.28dfbcp-2f, 0x1.4c7e92p-3f};
+      0x1.bcb7a6p-1f, 0x1.28a39p-2f, 0x1.5a7cd2p-3f};
 };
 template <>
 struct corrections<struct log10_kernel> {
   static constexpr float values[] = {
-      0x1.e3cp-3f, -0x1.40cp-1f, 0x1.f84p+6f, 0x1.0ccp+1f, 0x1.cap+13f, 0x1.0a8p+2f};
+      0x1.fep-3f, -0x1.354p-1f, 0x1.f84p+6f, 0x1.0ccp+1f};
 };
 struct log1p_p {
   static constexpr float values[] = {
@@ -74,7 +74,7 @@ struct log1p_p {
 template <>
 struct corrections<struct log1p_kernel> {
   static constexpr float values[] = {
-      0x1.80cp-8f, 0x1.7fcp-8f, 0x1.a0cp+14f, 0x1.464p+3f, -0x1.7f4p-8f, -0x1.804p-8f};
+      0x1.80cp-8f, 0x1.7fcp-8f, -0x1.7f4p-8f, -0x1.804p-8f};
 };
 struct log2p1_p {
   static constexpr float values[] = {
@@ -87,25 +87,26 @@ struct corrections<struct log2p1_kernel> {
 };
 struct log10p1_p {
   static constexpr float values[] = {
-      0x1.bcb7bp-1f, 0x1.28852ep-2f, 0x1.649672p-3f};
+      0x1.bcb7bp-1f, 0x1.2874bep-2f, 0x1.6afdd8p-3f};
 };
 template <>
 struct corrections<struct log10p1_kernel> {
   static constexpr float values[] = {
-      0x1.22p-6f, 0x1.f38p-8f, 0x1.f44p+6f, 0x1.0ccp+1f, -0x1.49p-9f, -0x1.1e4p-10f};
+      0x1.22p-6f, 0x1.f38p-8f, 0x1.014p+15f, 0x1.214p+2f, -0x1.49p-9f, -0x1.1e4p-10f,
+      -0x1.808p-1f, -0x1.354p-1f};
 };
 struct sigmoid_p {
   static constexpr float values[] = {
-      0x1.fffff8p-1f, 0x1.62e3e6p-1f, 0x1.ebff6ep-3f, 0x1.c6ebdep-5f, 0x1.3b3132p-7f, 0x1.43a0d6p-10f};
+      0x1p+0f, 0x1.62e352p-1f, 0x1.ec00bp-3f, 0x1.c77796p-5f, 0x1.3a43fcp-7f, 0x1.0559e2p-10f};
 };
 template <>
 struct corrections<struct sigmoid_kernel> {
   static constexpr float values[] = {
-      -0x1.4fcp-3f, 0x1.d6p-2f};
+      0x1.8p-9f, 0x1.004p-1f, 0x1.cp-8f, 0x1.00cp-1f, -0x1.4fcp-3f, 0x1.d6p-2f};
 };
 struct silu_p {
   static constexpr float values[] = {
-      0x1p+0f, 0x1.62e3a2p-1f, 0x1.ebfbdp-3f, 0x1.c7207p-5f, 0x1.3bbe64p-7f, 0x1.2d62cp-10f};
+      0x1p+0f, 0x1.62e37cp-1f, 0x1.ebfcf8p-3f, 0x1.c7700ap-5f, 0x1.3d412ep-7f, 0x1.1d506cp-10f};
 };
 template <>
 struct corrections<struct silu_kernel> {
@@ -123,21 +124,21 @@ struct gelu_q {
 };
 struct gelu_tanh_p {
   static constexpr float values[] = {
-      0x1.fffffep-1f, 0x1.62e3eep-1f, 0x1.ebfc5cp-3f, 0x1.c70ccp-5f, 0x1.3bfd74p-7f, 0x1.2f554p-10f};
+      0x1p+0f, 0x1.62e3e2p-1f, 0x1.ebfb52p-3f, 0x1.c6ffc6p-5f, 0x1.3c47b2p-7f, 0x1.3b27e2p-10f};
 };
 template <>
 struct corrections<struct gelu_tanh_kernel> {
   static constexpr float values[] = {
-      0x1p-24f, 0x1p-24f};
+      -0x1.954p-12f, -0x1.954p-13f, -0x1.5fp-10f, -0x1.5ecp-11f};
 };
 struct softplus_p {
   static constexpr float values[] = {
-      0x1.ffffe6p-1f, -0x1.fff3bcp-2f, 0x1.549e3ep-2f, -0x1.f686e8p-3f, 0x1.7536d2p-3f, -0x1.f355cap-4f,
-      0x1.05a576p-4f, -0x1.66cf9ap-6f, 0x1.cf95d2p-9f};
+      0x1.ffffdcp-1f, -0x1.ffef4p-2f, 0x1.54492ep-2f, -0x1.f14adcp-3f, 0x1.60d446p-3f, -0x1.9da2d2p-4f,
+      0x1.44e74p-5f, -0x1.e28ba2p-8f};
 };
 struct logit_p {
   static constexpr float values[] = {
-      0x1.ffffc8p+0f, 0x1.5565d2p-1f, 0x1.a1af38p-2f};
+      0x1.ffffc8p+0f, 0x1.5565fp-1f, 0x1.a1aef2p-2f};
 };
 struct erf_p {
   static constexpr float values[] = {
@@ -159,13 +160,13 @@ struct corrections<struct erfc_kernel> {
 };
 struct erfinv_p {
   static constexpr float values[] = {
-      0x1.c5bf8ep-1f, 0x1.db250ap-3f, 0x1.7bae9ap-7f, -0x1.3a1a56p-9f, -0x1.4f8902p-14f, 0x1.d4576p-16f,
-      0x1.7385e2p-18f, -0x1.877f62p-20f, 0x1.72a716p-24f};
+      0x1.c5bf8ap-1f, -0x1.495afap-3f, 0x1.6bb0acp-8f, 0x1.94ae6ep-11f, -0x1.3a090cp-15f, -0x1.82537cp-17f,
+      -0x1.8eadcep-21f, -0x1.09a436p-26f};
 };
 template <>
 struct corrections<struct erfinv_kernel> {
   static constexpr float values[] = {
-      0x1.ffcp-1f, 0x1.3b8p+1f, -0x1.ffcp-1f, -0x1.3b8p+1f};
+      0x1.cb4p-1f, 0x1.274p+0f, -0x1.cb4p-1f, -0x1.274p+0f};
 };
 struct sin_p {
   static constexpr float values[] = {
@@ -173,7 +174,7 @@ struct sin_p {
 };
 struct cos_p {
   static constexpr float values[] = {
-      0x1.fffffap-1f, -0x1.555544p-3f, 0x1.110fb4p-7f, -0x1.9f9a92p-13f, 0x1.60505p-19f};
+      0x1.fffffap-1f, -0x1.55553cp-3f, 0x1.110e8p-7f, -0x1.9f61bcp-13f, 0x1.5d0ee4p-19f};
 };
 struct tan_p {
   static constexpr float values[] = {
@@ -263,21 +264,16 @@ struct asinh_p {
 template <>
 struct corrections<struct asinh_kernel> {
   static constexpr float values[] = {
-      0x1.c7cp+3f, 0x1.accp+1f, 0x1.028p+8f, 0x1.8fcp+2f, 0x1.ac8p+15f, 0x1.734p+3f,
-      -0x1.c7cp+3f, -0x1.accp+1f, -0x1.028p+8f, -0x1.8fcp+2f, -0x1.ac8p+15f, -0x1.734p+3f};
+      0x1.c7cp+3f, 0x1.accp+1f, 0x1.028p+8f, 0x1.8fcp+2f, -0x1.c7cp+3f, -0x1.accp+1f,
+      -0x1.028p+8f, -0x1.8fcp+2f};
 };
 struct acosh_p {
   static constexpr float values[] = {
       0x1.ffffe4p+0f, 0x1.557132p-1f, 0x1.9e80bp-2f};
 };
-template <>
-struct corrections<struct acosh_kernel> {
-  static constexpr float values[] = {
-      0x1.ac8p+15f, 0x1.734p+3f};
-};
 struct atanh_p {
   static constexpr float values[] = {
-      0x1.fffffep-1f, 0x1.55621ap-2f, 0x1.9c4d28p-3f};
+      0x1.000002p+0f, 0x1.553d7p-2f, 0x1.a9cb5ep-3f};
 };
 struct asin_p {
   static constexpr float values[] = {
@@ -299,8 +295,8 @@ struct acospi_p {
 };
 struct atan_p {
   static constexpr float values[] = {
-      0x1p+0f, -0x1.55549ep-2f, 0x1.9972d4p-3f, -0x1.2280cap-3f, 0x1.ac5616p-4f, -0x1.185de2p-4f,
-      0x1.01fa9ep-5f, -0x1.c8c038p-8f};
+      0x1p+0f, -0x1.554ee8p-2f, 0x1.986318p-3f, -0x1.1a320ap-3f, 0x1.7180a6p-4f, -0x1.61fb3cp-5f,
+      0x1.4ab25cp-7f};
 };
 template <>
 struct corrections<struct atan_kernel> {
@@ -310,21 +306,20 @@ struct corrections<struct atan_kernel> {
 };
 struct atanpi_p {
   static constexpr float values[] = {
-      0x1.45f30ap-2f, -0x1.b29754p-4f, 0x1.048cb2p-4f, -0x1.719446p-5f, 0x1.13d828p-5f, -0x1.7aca04p-6f,
-      0x1.7b353p-7f, -0x1.738cbp-9f};
+      0x1.45f30ap-2f, -0x1.b290e8p-4f, 0x1.03ee46p-4f, -0x1.66aafap-5f, 0x1.d38ddcp-6f, -0x1.bceabcp-7f,
+      0x1.9d003ap-9f};
 };
 struct rsqrt_p {
   static constexpr float values[] = {
-      0x1p+0f, -0x1.ffffc2p-2f, 0x1.800448p-2f, -0x1.414838p-2f, 0x1.154e1ep-2f};
+      0x1.fffff8p-1f, -0x1.000452p-1f, 0x1.814ec4p-2f, -0x1.39b19p-2f};
 };
 struct cbrt_p {
   static constexpr float values[] = {
-      0x1.014b7cp+0f, 0x1.570fe4p-2f, -0x1.c9574ep-4f, 0x1.fb152p-5f, -0x1.578ecp-5f, 0x1.122718p-5f,
-      -0x1.539ceep-6f};
+      0x1.013b02p+0f, 0x1.56f6e2p-2f, -0x1.c8ea54p-4f, 0x1.00620cp-4f, -0x1.6b1faep-5f, 0x1.acdf5p-6f};
 };
 struct cbrt_q {
   static constexpr float values[] = {
-      0x1.fd6c6p-1f, 0x1.db01e2p-3f, 0x1.b50e5cp-6f};
+      0x1.fd8cf8p-1f, 0x1.db209cp-3f, 0x1.b52af4p-6f};
 };
 // clang-format on
 

@@ -36,14 +36,14 @@ HALF16_KERNEL(tgamma, x) {
 // fit lgamma(x)[0]: lgamma_p[4] lgamma_q[4] lgamma_stirling[4] lgamma_log[4]
 HALF16_KERNEL(lgamma, x) {
   const F a = magnitude(x);
-  const F log_a = logarithm<lgamma_log>(ln_2, a);
+  const F log_a = logarithm_of_any<lgamma_log>(ln_2, a);
   const auto below_one = a < 1;
   const F u = F::select(below_one, a, a - 1);
   const F middle = u * (u - 1) * (polynomial<lgamma_p>(u) / polynomial<lgamma_q>(u));
   const F large = fused(a - 0.5f, log_a - 1, polynomial<lgamma_stirling>(1 / a));
   const F positive = F::select(a < 4, middle - F::select(below_one, log_a, 0), large) + 0;
   const F sine = magnitude(sinpi_kernel::evaluate(a));
-  const F reflected = -logarithm<lgamma_log>(ln_2, a * inverse_pi * sine) - positive;
+  const F reflected = -logarithm_of_any<lgamma_log>(ln_2, a * inverse_pi * sine) - positive;
   return F::select((x < 0) & (a < F::infinity()), reflected, positive);
 }
 

@@ -1,4 +1,4 @@
-// The hyperbolic functions and their inverses. All work on a = |x|.
+// The hyperbolic functions and their inverses.
 #pragma once
 
 #include "exp.hpp"
@@ -6,12 +6,12 @@
 
 namespace h16::detail {
 
-// With a = k ln(2) + r, the addition formulas need sinh and cosh of k ln(2), which are (2^k -+ 2^-k) / 2.
+// With |x| = k ln(2) + r, the addition formulas need sinh and cosh of k ln(2), which are (2^k -+ 2^-k) / 2.
 template <class F>
 struct hyperbolic {
   HALF16_INLINE constexpr explicit hyperbolic(const F& x) {
     const exponential<F> split(at_most(magnitude(x), 20), log2_e);
-    const F inverse = subtract_bits(add_bits(F(1), F(1)), split.power);
+    const F inverse = inverse_of_power(split.power);
     twice_sinh = split.power - inverse;
     twice_cosh = split.power + inverse;
     rest = split.rest;
@@ -45,25 +45,48 @@ HALF16_KERNEL(cosh, x) {
 // fit tanh(x): tanh_p[4] tanh_q[4] pieces
 HALF16_KERNEL(tanh, x) { return odd_rational<tanh_p, tanh_q>(clamp(x, -4.625f, 4.625f)); }
 
-// log(a + sqrt(a^2 + 1)), less the 1 that would swamp a small a. The limit keeps infinity from dividing itself.
+// log(w), for w = a + sqrt(a^2 + 1) and a = |x|. Near 1, (w - 1) / (w + 1) is a / (sqrt(a^2 + 1) + 1), which does not
+// cancel.
 // fit asinh(x): asinh_p[3]
 HALF16_KERNEL(asinh, x) {
   const F a = magnitude(x);
-  const F square = at_most(a * a, 0x1p40f);
-  return logarithm_of_one_plus<asinh_p>(ln_2, a + square / (root(square + 1) + 1)) | sign_of(x);
+  const F hypotenuse = root(fused(a, a, 1));
+  const F w = a + hypotenuse;
+  const binade<F> nearest(w);
+  const auto near_one = nearest.power == 1;
+  const F s = F::select(near_one, a, w - nearest.power) / (F::select(near_one, hypotenuse, w) + nearest.power);
+  return log_of_ratio<asinh_p>(ln_2, nearest, s) | sign_of(x);
 }
+
+template <>
+struct usual_inputs<asinh_kernel> : magnitude_below<binary16::infinity> {
+  template <class F>
+  HALF16_INLINE static constexpr F mend(const F& x, const F& y) {
+    return F::select(magnitude(x) < F::infinity(), y, x);
+  }
+};
 
 // fit acosh(x): acosh_p[3]
-HALF16_KERNEL(acosh, x) {
-  const F excess = x - 1;
-  return logarithm_of_one_plus<acosh_p>(ln_2, excess + root(excess * (magnitude(x) + 1)));
-}
+HALF16_KERNEL(acosh, x) { return logarithm_of_one_plus<acosh_p>(ln_2, (x - 1) + root(fused(x, x, -1))); }
 
-// log((1 + a) / (1 - a)) / 2
+template <>
+struct usual_inputs<acosh_kernel> : input_range<binary16::one, binary16::infinity - 1> {
+  template <class F>
+  HALF16_INLINE static constexpr F mend(const F& x, const F& y) {
+    return F::select(x < 1, F::nan(), F::select(x < F::infinity(), y, x));
+  }
+};
+
+// log((1 + x) / (1 - x)) / 2, with one division for that quotient and the logarithm's own.
 // fit atanh(x): atanh_p[3]
 HALF16_KERNEL(atanh, x) {
-  const F a = magnitude(x);
-  return logarithm_of_one_plus<atanh_p>(ln_2 / 2, (a + a) / (1 - a)) | sign_of(x);
+  const binade<F> nearest(1 + x, 1 - x);
+  const F sum = nearest.power + 1;
+  const F difference = nearest.power - 1;
+  return log_of_ratio<atanh_p>(ln_2 / 2, nearest, (x * sum - difference) / fused_minus(x, difference, sum));
 }
+
+template <>
+struct usual_inputs<atanh_kernel> : inside_unit {};
 
 }  // namespace h16::detail

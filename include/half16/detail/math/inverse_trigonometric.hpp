@@ -44,10 +44,10 @@ HALF16_KERNEL(acos, x) { return arccosine<acos_p>(half_pi, x); }
 // fit acos(x) / pi: acospi_p[7]
 HALF16_KERNEL(acospi, x) { return arccosine<acospi_p>(0.5f, x); }
 
-// fit atan(x): atan_p[8]
+// fit atan(x): atan_p[7]
 HALF16_KERNEL(atan, x) { return arctangent<atan_p>(half_pi, x); }
 
-// fit atan(x) / pi: atanpi_p[8]
+// fit atan(x) / pi: atanpi_p[7]
 HALF16_KERNEL(atanpi, x) { return arctangent<atanpi_p>(0.5f, x); }
 
 }  // namespace h16::detail

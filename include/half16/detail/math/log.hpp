@@ -1,4 +1,5 @@
 // log(2^e m) = e log(2) + 2 atanh((m - 1) / (m + 1)), with m in [sqrt(1/2), sqrt(2)).
+// Each function is for the base in which 2 has the logarithm log_2, and has no care for inputs outside its domain.
 #pragma once
 
 #include "polynomial.hpp"
@@ -6,28 +7,51 @@
 namespace h16::detail {
 
 inline constexpr float ln_2 = 0x1.62e43p-1f;
-inline constexpr float log10_2 = 0x1.344136p-2f;
+// Of the two floats that it lies almost midway between, this one needs fewer corrections.
+inline constexpr float log10_2 = 0x1.344134p-2f;
 
-// The power of two, 2^exponent, that is nearest a positive and finite x by ratio.
+// The power of two that is nearest a positive and finite x by ratio.
 template <class F>
 struct binade {
-  HALF16_INLINE constexpr explicit binade(const F& x) {
-    using format = typename F::format;
-    constexpr auto to_next = format::one - bit_cast<typename F::bits>(typename F::scalar(0x1.6a09e6p-1f));
-    power = add_bits(x, F::from_bits(to_next)) & F::infinity();
-    // Set in the low bits of 2^23, the exponent field counts ones.
-    constexpr auto unit = typename F::scalar(format::least_normal);
-    exponent = (power.template shifted_right<format::fraction_bits>() | unit) - (unit + format::bias);
-  }
+  using format = typename F::format;
+
+  HALF16_INLINE constexpr explicit binade(const F& x) : power(add_bits(x, F::from_bits(to_next)) & F::infinity()) {}
+  // Near n / d. Subtracting bits divides to within an eighth.
+  HALF16_INLINE constexpr binade(const F& n, const F& d)
+      : power(add_bits(subtract_bits(n, d), F::from_bits(format::one + to_next)) & F::infinity()) {}
+
+  HALF16_INLINE constexpr F exponent() const { return counted() - (unit + format::bias); }
+  HALF16_INLINE constexpr F negated_exponent() const { return (unit + format::bias) - counted(); }
 
   F power;
-  F exponent;
+
+ private:
+  static constexpr auto to_next = format::one - bit_cast<typename F::bits>(typename F::scalar(0x1.6a09e6p-1f));
+  static constexpr auto unit = typename F::scalar(format::least_normal);
+
+  // Set in the low bits of 2^23, the exponent field counts ones.
+  HALF16_INLINE constexpr F counted() const { return power.template shifted_right<format::fraction_bits>() | unit; }
 };
 
-// offset + log((1 + s) / (1 - s)), in the base that P was fitted for.
+// log(power (1 + s) / (1 - s)). Subtracting a zero, unlike adding one, keeps a -0.
 template <class P, class F>
-HALF16_INLINE constexpr F log_of_ratio(const F& s, const F& offset) {
-  return fused(polynomial<P>(s * s), s, offset);
+HALF16_INLINE constexpr F log_of_ratio(float log_2, const binade<F>& nearest, const F& s) {
+  return fused_minus(nearest.negated_exponent(), log_2, odd_polynomial<P>(s));
+}
+
+template <class P, class F>
+HALF16_INLINE constexpr F logarithm(float log_2, const F& x) {
+  const binade<F> nearest(x);
+  const F s = (x - nearest.power) / (x + nearest.power);
+  // No result is -0, so the exponent can be scaled while the division runs.
+  return fused(polynomial<P>(s * s), s, log_2 == 1 ? nearest.exponent() : nearest.exponent() * log_2);
+}
+
+// 1 + x loses the low bits of a small x, so it only picks the binade.
+template <class P, class F>
+HALF16_INLINE constexpr F logarithm_of_one_plus(float log_2, const F& x) {
+  const binade<F> nearest(x + 1);
+  return log_of_ratio<P>(log_2, nearest, (x - (nearest.power - 1)) / (x + (nearest.power + 1)));
 }
 
 // Puts right a logarithm y of an x that was 0, negative, infinite or NaN.
@@ -36,26 +60,9 @@ HALF16_INLINE constexpr F with_log_limits(const F& x, const F& y) {
   return F::select(x > 0, F::select(x < F::infinity(), y, x), F::select(x == 0, -F::infinity(), F::nan()));
 }
 
-// The base is the one in which 2 has the logarithm log_2.
 template <class P, class F>
-HALF16_INLINE constexpr F logarithm_of_positive(float log_2, const F& x) {
-  const binade<F> nearest(x);
-  const F offset = log_2 == 1 ? nearest.exponent : nearest.exponent * log_2;
-  return log_of_ratio<P>((x - nearest.power) / (x + nearest.power), offset);
-}
-
-template <class P, class F>
-HALF16_INLINE constexpr F logarithm(float log_2, const F& x) {
-  return with_log_limits(x, logarithm_of_positive<P>(log_2, x));
-}
-
-// 1 + x loses the low bits of a small x, so it only picks the binade.
-template <class P, class F>
-HALF16_INLINE constexpr F logarithm_of_one_plus(float log_2, const F& x) {
-  const F sum = x + 1;
-  const binade<F> nearest(sum);
-  return with_log_limits(
-      sum, log_of_ratio<P>((x - (nearest.power - 1)) / (x + (nearest.power + 1)), nearest.exponent * log_2));
+HALF16_INLINE constexpr F logarithm_of_any(float log_2, const F& x) {
+  return with_log_limits(x, logarithm<P>(log_2, x));
 }
 
 struct log_domain : positive_and_finite {
@@ -65,14 +72,31 @@ struct log_domain : positive_and_finite {
   }
 };
 
+// From +0 to just above -1. A NaN between them comes out right by itself.
+struct log1p_domain : input_range<0, (binary16::sign | binary16::one) - 1, binary16::infinity> {
+  template <class F>
+  HALF16_INLINE static constexpr F mend(const F& x, const F& y) {
+    return with_log_limits(x + 1, y);
+  }
+};
+
+// For an odd function with poles at -1 and 1.
+struct inside_unit : magnitude_below<binary16::one> {
+  template <class F>
+  HALF16_INLINE static constexpr F mend(const F& x, const F& y) {
+    const F a = magnitude(x);
+    return F::select(a < 1, y, F::select(a == 1, sign_of(x) | F::infinity(), F::nan()));
+  }
+};
+
 // fit log(x): log_p[3] pieces
-HALF16_KERNEL(log, x) { return logarithm_of_positive<log_p>(ln_2, x); }
+HALF16_KERNEL(log, x) { return logarithm<log_p>(ln_2, x); }
 
 // fit log2(x): log2_p[3] pieces
-HALF16_KERNEL(log2, x) { return logarithm_of_positive<log2_p>(1, x); }
+HALF16_KERNEL(log2, x) { return logarithm<log2_p>(1, x); }
 
 // fit log10(x): log10_p[3] pieces
-HALF16_KERNEL(log10, x) { return logarithm_of_positive<log10_p>(log10_2, x); }
+HALF16_KERNEL(log10, x) { return logarithm<log10_p>(log10_2, x); }
 
 template <>
 struct usual_inputs<log_kernel> : log_domain {};
@@ -82,12 +106,19 @@ template <>
 struct usual_inputs<log10_kernel> : log_domain {};
 
 // fit log1p(x): log1p_p[3]
-HALF16_KERNEL(log1p, x) { return logarithm_of_one_plus<log1p_p>(ln_2, x) | sign_of(x); }
+HALF16_KERNEL(log1p, x) { return logarithm_of_one_plus<log1p_p>(ln_2, x); }
 
 // fit log2(1 + x): log2p1_p[3]
-HALF16_KERNEL(log2p1, x) { return logarithm_of_one_plus<log2p1_p>(1, x) | sign_of(x); }
+HALF16_KERNEL(log2p1, x) { return logarithm_of_one_plus<log2p1_p>(1, x); }
 
 // fit log10(1 + x): log10p1_p[3]
-HALF16_KERNEL(log10p1, x) { return logarithm_of_one_plus<log10p1_p>(log10_2, x) | sign_of(x); }
+HALF16_KERNEL(log10p1, x) { return logarithm_of_one_plus<log10p1_p>(log10_2, x); }
+
+template <>
+struct usual_inputs<log1p_kernel> : log1p_domain {};
+template <>
+struct usual_inputs<log2p1_kernel> : log1p_domain {};
+template <>
+struct usual_inputs<log10p1_kernel> : log1p_domain {};
 
 }  // namespace h16::detail

@@ -35,6 +35,12 @@ HALF16_INLINE constexpr F clamp(const F& x, typename F::scalar low, typename F::
   return at_least(at_most(x, high), low);
 }
 
+// 2^-k from 2^k
+template <class F>
+HALF16_INLINE constexpr F inverse_of_power(const F& power) {
+  return subtract_bits(F::from_bits(2 * F::format::one), power);
+}
+
 // True for -0 too, which x < 0 is not.
 template <class F>
 HALF16_INLINE constexpr typename F::mask has_sign(const F& x) {

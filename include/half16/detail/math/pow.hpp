@@ -28,7 +28,7 @@ HALF16_INLINE constexpr F restore_midpoint(const F& y) {
 
 HALF16_ESTIMATE(pow, x, y) {
   const F a = magnitude(x);
-  const F t = y * logarithm<log2_series<F>>(1, a);
+  const F t = y * logarithm_of_any<log2_series<F>>(1, a);
   const estimate<F> size = power_of_two(F::select((a == 1) | (y == 0), 0, t));
   const nearest_integer<F> n(clamp(y, -65536, 65536));
   const auto whole = (n.value() == y) | (magnitude(y) == F::infinity());
@@ -39,7 +39,7 @@ HALF16_ESTIMATE(pow, x, y) {
 
 // Only a short power has few enough digits to be a midpoint.
 HALF16_ESTIMATE(compoundn, x, n) {
-  const F t = n * logarithm_of_one_plus<log2_series<F>>(1, x);
+  const F t = n * with_log_limits(x + 1, logarithm_of_one_plus<log2_series<F>>(1, x));
   const estimate<F> size = power_of_two(F::select(n == 0, 0, t));
   const F power = F::select(magnitude(n) < 32, restore_midpoint(size.value), size.value);
   return {F::select(x < -1, F::nan(), power), size.error + size.error};

@@ -6,7 +6,7 @@
 namespace h16::detail {
 
 // Halving the bits of x halves its exponent, which gives a guess g within 4%. The rest is 1 / sqrt(x g^2).
-// fit 1 / sqrt(x): rsqrt_p[5] pieces
+// fit 1 / sqrt(x): rsqrt_p[4] pieces
 HALF16_KERNEL(rsqrt, x) {
   constexpr auto origin = bit_cast<typename F::bits>(typename F::scalar(0.9662f)) + F::format::one / 2;
   const F guess = subtract_bits(F::from_bits(origin), magnitude(x).template shifted_right<1>());
@@ -22,15 +22,16 @@ struct usual_inputs<rsqrt_kernel> : positive_and_finite {
 };
 
 // cbrt(2^(3k + j) m) = 2^k cbrt(2^j) cbrt(m). As j is -1, 0 or 1, a quadratic gives the middle factor.
-// fit cbrt(x): cbrt_p[7] cbrt_q[3]
+// 0 and infinity come out as numbers that round to them.
+// fit cbrt(x): cbrt_p[6] cbrt_q[3]
 HALF16_KERNEL(cbrt, x) {
-  const F a = magnitude(x);
+  const F a = at_most(magnitude(x), 0x1p60f);
   const binade<F> nearest(a);
-  const nearest_exponent<F> k(nearest.exponent, F(1.0f / 3));
-  const F j = fused(k.value(), -3, nearest.exponent);
-  const F m = add_bits(subtract_bits(a, nearest.power), 1);
-  const F y = polynomial<cbrt_p>(m - 1) * (polynomial<cbrt_q>(j) * k.power());
-  return F::select((a > 0) & (a < F::infinity()), y | sign_of(x), x);
+  const F exponent = nearest.exponent();
+  const nearest_exponent<F> k(exponent, F(1.0f / 3));
+  const F j = fused(k.value(), -3, exponent);
+  const F m_less_one = fused(a, inverse_of_power(nearest.power), -1);
+  return (polynomial<cbrt_p>(m_less_one) * (polynomial<cbrt_q>(j) * k.power())) | sign_of(x);
 }
 
 }  // namespace h16::detail

@@ -17,9 +17,6 @@ struct series {
   double terms[Terms];
 };
 
-template <class F>
-inline constexpr bool is_wide = is_same<typename F::scalar, double>;
-
 inline constexpr double exact_ln_2 = 0x1.62e42fefa39efp-1;
 
 struct exp2_ratio {

@@ -25,20 +25,22 @@ HALF16_INLINE constexpr F tangent(const nearest_integer<F>& k, const F& r) {
 
 // The sign goes on r, which is ready long before the polynomial.
 template <class P, class F>
-HALF16_INLINE constexpr F sine(const nearest_integer<F>& k, const F& r) {
-  return (r ^ k.odd_sign()) * polynomial<P>(r * r);
+HALF16_INLINE constexpr F sine(const F& odd_sign, const F& r) {
+  return (r ^ odd_sign) * polynomial<P>(r * r);
 }
 
 // fit sin(x): sin_p[5] pieces
 HALF16_KERNEL(sin, x) {
   const nearest_integer<F> k(x, inverse_pi);
-  return sine<sin_p>(k, minus_multiple_of_pi(x, k.value()));
+  return sine<sin_p>(k.odd_sign(), minus_multiple_of_pi(x, k.value()));
 }
 
+// The zeros are at k + 1/2 half turns, for k = floor(x / pi). This shift leaves six bits of fraction, to be cut off.
 // fit cos(x): cos_p[5] pieces
 HALF16_KERNEL(cos, x) {
-  const nearest_integer<F> k(fused(x, inverse_pi, 0.5f));
-  return sine<cos_p>(k, minus_multiple_of_pi(x, k.value() - 0.5f));
+  constexpr auto shift = nearest_integer<F>::shift / 64 + 1;
+  const F k = fused(x, inverse_pi, shift) & F::from_bits(~typename F::bits{63});
+  return sine<cos_p>(k.template shifted_left<F::format::width - 7>(), minus_multiple_of_pi(x, k - (shift - 0.5f)));
 }
 
 // fit tan(x): tan_p[2] tan_q[3]
@@ -52,13 +54,13 @@ HALF16_KERNEL(tan, x) {
 HALF16_KERNEL(sinpi, x) {
   const F a = magnitude(x);
   const nearest_integer<F> k(a);
-  return (sine<sinpi_p>(k, a - k.value()) + 0) ^ sign_of(x);
+  return (sine<sinpi_p>(k.odd_sign(), a - k.value()) + 0) ^ sign_of(x);
 }
 
 // fit sinpi(x + 0.5): cospi_p[5]
 HALF16_KERNEL(cospi, x) {
   const nearest_integer<F> k(x);
-  return sine<cospi_p>(k, 0.5f - magnitude(x - k.value())) + 0;
+  return sine<cospi_p>(k.odd_sign(), 0.5f - magnitude(x - k.value())) + 0;
 }
 
 // fit sinpi(x) / sinpi(x + 0.5): tanpi_p[2] tanpi_q[3]

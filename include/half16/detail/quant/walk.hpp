@@ -62,10 +62,11 @@ HALF16_HOST_FUNCTION void walk_tiles(isa set, Operation operation, Table table, 
                                      Out* out) {
   constexpr size_t capacity = parameter_tile::capacity;
   const size_t n = elements_of(shape);
+  const size_t block = block_size_of(set);
   size_t period = shape.channels * shape.inner;
   // A short period is repeated, to whole blocks if it can be, and then as far as the array repays the filling.
-  const size_t worthwhile = clamped(n / 32, 2 * block_size, capacity);
-  while (period % block_size != 0 && period <= worthwhile / 2) period *= 2;
+  const size_t worthwhile = clamped(n / 32, 2 * block, capacity);
+  while (period % block != 0 && period <= worthwhile / 2) period *= 2;
   if (period < worthwhile) period *= worthwhile / period;
   if (period > n) period = n;
 
@@ -111,7 +112,7 @@ HALF16_HOST_FUNCTION quant::status walk(Operation operation, Table table, quant:
   const verdict found = examine(operation, table, shape, in, out);
   if (found.status != quant::status::ok || elements_of(shape) == 0) return found.status;
   // A tile pays only if it is used again, or if the channels are very short.
-  if (found.set != isa::scalar && shape.inner < (shape.outer == 1 ? block_size : 8 * block_size)) {
+  if (found.set != isa::scalar && shape.inner < (shape.outer == 1 ? 1 : 8) * block_size_of(found.set)) {
     walk_tiles(found.set, operation, table, shape, in, out);
   } else {
     for (size_t run = 0; run < shape.outer * shape.channels; ++run) {
