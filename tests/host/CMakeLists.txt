@@ -1,4 +1,4 @@
-half16_add_test(half16_type_test type_test.cpp constant_test.cpp)
+half16_add_test(half16_type_test type_test.cpp constant_test.cpp pieces_test.cpp)
 target_compile_options(half16_type_test PRIVATE -O0)
 
 # The flag matrix. Each cell links its own build of subject.cpp to the same test objects.

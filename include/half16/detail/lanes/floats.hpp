@@ -4,9 +4,9 @@
 //   scalar           float, or double where there is no FMA
 //   word, mask       a register of `width` lanes as unsigned integers, and the result of comparing two
 //   splat            one bit pattern in every lane
-//   load, store      from and to half16, and float too where width > 1
+//   load, store      from and to half16, and float too where width > 1; a CPU's single float lane also loads its bits
 //   add, sub, mul, div, sqrt, fma, fnma, less, less_equal, equal, select, at_most, at_least
-// and, for arrays, a register of packed_halves, the packed_flags that comparing two gives, and `any` of those.
+// and, for arrays, the comparisons of packed.hpp with a splat for their operands and `any` of their flags.
 // Values stay integers and the arithmetic is the target's own instructions, so no compiler flag can reorder, fuse or
 // drop any of it. Registers pass by reference, because how they pass by value depends on the caller's -m flags.
 #pragma once
