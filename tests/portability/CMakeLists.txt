@@ -39,6 +39,12 @@ half16_try_compiler(cuda_12_default_gpu ${HALF16_NVCC_12} -std=c++17 -Wno-deprec
 half16_try_compiler(neighbours ${CMAKE_CXX_COMPILER} -std=gnu++17 -fsyntax-only
                     ${CMAKE_CURRENT_SOURCE_DIR}/neighbours.cpp)
 
+# Embedded projects build with this warning. clang gives it for every constant in a kernel, so there only the include.
+half16_try_compiler(double_promotion ${HALF16_NEW_GCC} -std=c++17 -Werror=double-promotion -fsyntax-only
+                    ${PROJECT_SOURCE_DIR}/tests/host/subject.cpp)
+half16_try_compiler(double_promotion_clang ${HALF16_CLANG} -std=c++17 -Werror=double-promotion -fsyntax-only -xc++
+                    ${PROJECT_SOURCE_DIR}/include/half16/array.hpp)
+
 # The source leaves that check out where the type is missing.
 set_tests_properties(portability.new_gcc_23 PROPERTIES PASS_REGULAR_EXPRESSION "checked std::float16_t"
                                                        FAIL_REGULAR_EXPRESSION "wrong: ")

@@ -59,7 +59,8 @@ def main() -> None:
                 constants |= fit_kernel(probe.Kernel(library, index, fit), fit)
             probe.install(library, {name: constants[name] for name in fit.arrays})
 
-    kept = {name: text for name, text in spec.read_cubics().items() if options.kernels and name not in options.kernels}
+    before = spec.read_cubics() if options.kernels else {}
+    kept = {name: text for name, text in before.items() if name not in options.kernels}
     headers = {
         spec.FITTED: spec.header("rare.hpp", (spec.array(name, values) for name, values in constants.items())),
         spec.FITTED_PIECES: spec.header("run.hpp", (kept.get(f.kernel) or fit_pieces(f) for f in fits if f.has_pieces)),

@@ -42,7 +42,7 @@ template <class Kernel, class F, class... A>
 HALF16_FUNCTION constexpr half16 through(A... a) {
   const auto y = Kernel::evaluate(to_lane<F>(a)...);
   if constexpr (has_rare_inputs<Kernel> && HALF16_DEVICE != 0) {
-    return from_lane(mended<Kernel>(to_lane<F>(a)..., y));  // A branch would cost a GPU more than it saves.
+    return from_lane(mended<Kernel>(to_lane<F>(a)..., y));  // In SASS this is shorter than a branch around it.
   } else if constexpr (has_rare_inputs<Kernel>) {
     rare_flags<Kernel> rare;
     rare.include(a.bits()...);

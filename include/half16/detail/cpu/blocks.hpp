@@ -73,14 +73,14 @@ template <class Out>
 struct streaming_loop {
   static constexpr size_t parts = 4;
   static constexpr size_t turn = block_size;  // Elements that fill whole lines.
-  static constexpr size_t lead = 2 * turn;
+  static constexpr size_t turns_ahead = 2;
 
   template <class F, class Step, class... In>
   HALF16_HOST_INLINE static void run(Step step, size_t part_size, Out* out, const In*... in) {
     if constexpr (F::size > 1) {
       for (size_t first = 0; first < part_size; first += turn) {
         for (size_t start = first; start < parts * part_size; start += part_size) {
-          (prefetch<turn * sizeof(In)>(in + start, lead * sizeof(In)), ...);
+          (prefetch<turn * sizeof(In)>(in + start, turns_ahead * turn * sizeof(In)), ...);
           for (size_t i = start; i < start + turn; i += F::size) {
             alignas(cache_line) Out results[size_t{F::size}];
             step.template run<F>(&results[0], (in + i)...);

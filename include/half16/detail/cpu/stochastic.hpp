@@ -43,10 +43,12 @@ HALF16_HOST_FUNCTION void round_stochastic(const float* in, half16* out, std::si
   const auto run = [&](isa set, std::size_t begin, std::size_t end) {
     detail::run_on<Loop>(set, detail::random_words(seed), first_index + begin, end - begin, out + begin, in + begin);
   };
-  const std::size_t head = detail::clamped<std::size_t>((0 - first_index) % detail::block_size, 0, n);
-  const std::size_t tail = n - (n - head) % detail::block_size;
+  const isa lanes_set = detail::isa_for_conversions();
+  const std::size_t block = detail::block_size_of(lanes_set);
+  const std::size_t head = detail::clamped<std::size_t>((0 - first_index) % block, 0, n);
+  const std::size_t tail = n - (n - head) % block;
   run(isa::scalar, 0, head);
-  run(detail::isa_for_conversions(), head, tail);
+  run(lanes_set, head, tail);
   run(isa::scalar, tail, n);
 }
 

@@ -1,5 +1,6 @@
 // log(2^e m) = e log(2) + 2 atanh((m - 1) / (m + 1)), with m in [sqrt(1/2), sqrt(2)).
-// Each function is for the base in which 2 has the logarithm log_2, and has no care for inputs outside its domain.
+// Each function is for the base in which 2 has the logarithm log_2. All but logarithm_of_any leave inputs outside
+// their domain to with_log_limits.
 #pragma once
 
 #include "polynomial.hpp"

@@ -42,7 +42,9 @@ template <class Kernel, int Count = correction_count<Kernel>>
 HALF16_INLINE constexpr bool are_mirrored() {
   const auto& values = corrections<Kernel>::values;
   bool mirrored = Count % 2 == 0;
-  for (int i = 0; mirrored && i < Count; i += 2) mirrored = values[i] == -values[Count + i];
+  for (int i = 0; mirrored && i < Count; i += 2) {
+    mirrored = (bit_cast<uint32>(values[i]) ^ bit_cast<uint32>(values[Count + i])) == binary32::sign;
+  }
   return mirrored;
 }
 

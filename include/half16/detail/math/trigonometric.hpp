@@ -40,7 +40,7 @@ HALF16_KERNEL(sin, x) {
 HALF16_KERNEL(cos, x) {
   constexpr auto shift = nearest_integer<F>::shift / 64 + 1;
   const F k = fused(x, inverse_pi, shift) & F::from_bits(~typename F::bits{63});
-  return sine<cos_p>(k.template shifted_left<F::format::width - 7>(), minus_multiple_of_pi(x, k - (shift - 0.5f)));
+  return sine<cos_p>(k.template shifted_left<F::format::width - 7>(), minus_multiple_of_pi(x, k - (2 * shift - 1) / 2));
 }
 
 // fit tan(x): tan_p[2] tan_q[3]

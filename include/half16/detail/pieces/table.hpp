@@ -35,7 +35,7 @@ class piece_table {
 
   // Moves the origin of a run's cubic to each of its pieces. The generator has checked the result of this arithmetic.
   HALF16_INLINE constexpr void fill(const cubic_run& run, uint32 end) {
-    const double c0 = run.c[0], c1 = run.c[1], c2 = run.c[2], c3 = run.c[3];
+    const auto c0 = double(run.c[0]), c1 = double(run.c[1]), c2 = double(run.c[2]), c3 = double(run.c[3]);
     double d = 0;
     for (uint32 piece = run.first / piece_size; piece < end / piece_size; ++piece) {
       const uint32 exponent = (piece * piece_size & binary16::infinity) >> binary16::fraction_bits;
@@ -58,7 +58,7 @@ class piece_table {
 // Hidden, since GCC would otherwise make it a unique symbol, which keeps a shared library from being unloaded.
 template <class Kernel>
 #if defined(__ELF__)
-__attribute__((visibility("hidden")))
+__attribute__((__visibility__("hidden")))
 #endif
 inline constexpr piece_table table_of{cubics<Kernel>::runs};
 
