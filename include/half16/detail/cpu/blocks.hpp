@@ -31,13 +31,16 @@ inline constexpr bool outruns_memory<kernel_step<Kernel>> =
 
 // Does n elements, rounded up to a multiple of F::size.
 struct block_loop {
-  static constexpr size_t lead = 1024;  // bytes
+  static constexpr size_t lead = 1536;  // bytes
 
   template <class F, class Step, class Out, class... In>
   HALF16_HOST_INLINE static void run(Step step, size_t n, Out* out, const In*... in) {
     static_assert(block_size % F::size == 0);
     for (size_t i = 0; i < n; i += F::size) {
-      if constexpr (F::size > 1) (prefetch<F::size * sizeof(In)>(in + i, lead), ...);
+      if constexpr (F::size > 1) {
+        (prefetch<F::size * sizeof(In)>(in + i, lead), ...);
+        prefetch<F::size * sizeof(Out)>(out + i, lead / 2);  // A store must read its line first.
+      }
       step.template run<F>(out + i, (in + i)...);
     }
   }
