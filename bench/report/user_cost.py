@@ -18,7 +18,7 @@ def compile_seconds(source: str) -> float:
 def include_seconds() -> float:
     """The CPU time that half16.hpp adds to a file that includes nothing else."""
     without, including = (
-        min(compile_seconds(f"{first_line}\nint main() {{}}") for _ in range(5))
+        min(compile_seconds(f"{first_line}\nint main() {{}}") for _ in range(15))
         for first_line in ("", "#include <half16/half16.hpp>")
     )
     return including - without

@@ -15,17 +15,18 @@ INFINITY = 0x7C00
 SIZES = np.arange(INFINITY, dtype=np.uint16).view(np.float16).astype(np.float64)
 EVALUATION_ERROR = 2.0**-22  # of the terms' total size: more than the three roundings that any term meets
 GRID = 2.0**-30
+NO_FIT = (0.0, 0.0, 0.0, 0.0)
+ALL_NAN = (np.nan, 0.0, 0.0, 0.0)
 
 Indices = NDArray[np.int64]
 
 
 @dataclass(frozen=True)
 class Run:
-    """A cubic in |x| - |first|. It has no coefficients where the result is NaN or the kernel must serve."""
+    """A cubic in |x| - |first|."""
 
     first: int
-    cubic: list[float]
-    is_nan: bool = False
+    cubic: tuple[float, ...]
 
 
 class Intervals:
@@ -85,14 +86,14 @@ class Intervals:
     def longest_run(self, first: int) -> tuple[Run, int]:
         """Doubles the length until no cubic fits, and then bisects. Returns the run and its count of pieces."""
         if self.is_nan[first : first + PIECE].all():
-            return Run(first, [], is_nan=True), 1
-        run, fits, fails = Run(first, []), 0, 0
+            return Run(first, ALL_NAN), 1
+        run, fits, fails = Run(first, NO_FIT), 0, 0
         while fails != fits + 1:
             pieces = (fits + fails) // 2 if fails else max(2 * fits, 1)
             if (cubic := self.cubic_for(first, pieces)) is None:
                 fails = pieces
             else:
-                run, fits = Run(first, cubic.tolist()), pieces
+                run, fits = Run(first, tuple(cubic.tolist())), pieces
         return run, max(fits, 1)
 
 
@@ -105,7 +106,7 @@ def cover(targets: Targets) -> list[Run]:
     runs: list[Run] = []
     while first < 65536:
         run, pieces = intervals.longest_run(first)
-        if run.cubic or not runs or runs[-1].cubic or runs[-1].is_nan != run.is_nan:
+        if not runs or run.cubic is not runs[-1].cubic:  # Only NO_FIT and ALL_NAN recur.
             runs.append(run)
         first += pieces * PIECE
     return runs

@@ -1,6 +1,7 @@
 """Reads the `// fit` lines from the kernel files, and writes the two generated headers."""
 
 import re
+import struct
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -77,10 +78,10 @@ def array(name: str, values: Iterable[float]) -> str:
 
 def cubics(kernel: str, runs: list[Run]) -> str:
     def row(run: Run) -> str:
-        return f"{{0x{run.first:04x}, {{{', '.join(map(literal, run.cubic))}}}{', true' if run.is_nan else ''}}}"
+        words = "".join(f"\\x{struct.pack('>f', c).hex()}" for c in run.cubic)
+        return f'\n      U"\\x{run.first:04x}{words}"'
 
-    rows = ",\n      ".join(map(row, runs))
-    members = f"  static constexpr bool exist = true;\n  static constexpr cubic_run runs[] = {{\n      {rows}}};\n"
+    members = f"  static constexpr bool exist = true;\n  static constexpr char32_t runs[] ={''.join(map(row, runs))};\n"
     return f"template <>\nstruct cubics<struct {kernel}_kernel> {{\n{members}}};\n"
 
 

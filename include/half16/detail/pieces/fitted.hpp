@@ -9,1082 +9,1082 @@ namespace h16::detail {
 template <>
 struct cubics<struct exp_kernel> {
   static constexpr bool exist = true;
-  static constexpr cubic_run runs[] = {
-      {0x0000, {0x1.ffeb5cp-1f, -0x1.b2cc02p+0f, 0x1.176d38p+13f, -0x1.582544p+22f}},
-      {0x1540, {0x1.005416p+0f, 0x1.004f3ap+0f, 0x1.e79928p-2f, 0x1.335f2ep+1f}},
-      {0x2500, {0x1.050c58p+0f, 0x1.051e42p+0f, 0x1.02bd2ap-1f, 0x1.900f82p-3f}},
-      {0x3540, {0x1.636b64p+0f, 0x1.63826ep+0f, 0x1.6030eep-1f, 0x1.11669ep-2f}},
-      {0x3940, {0x1.ed74aep+0f, 0x1.ed61b6p+0f, 0x1.eca7b4p-1f, 0x1.6990dap-2f}},
-      {0x3bc0, {0x1.513abap+1f, 0x1.51a6a4p+1f, 0x1.49112ap+0f, 0x1.17709ap-1f}},
-      {0x3d40, {0x1.db9176p+1f, 0x1.dbed1cp+1f, 0x1.d3a3dcp+0f, 0x1.7d8006p-1f}},
-      {0x3ec0, {0x1.59fa7cp+2f, 0x1.5a2888p+2f, 0x1.55040cp+1f, 0x1.13f3e2p+0f}},
-      {0x4040, {0x1.0be4acp+3f, 0x1.0cddfep+3f, 0x1.ff3bb6p+1f, 0x1.dd59fp+0f}},
-      {0x4140, {0x1.b9b92ap+3f, 0x1.baa642p+3f, 0x1.aa760ep+2f, 0x1.7dddd8p+1f}},
-      {0x4240, {0x1.6c24aap+4f, 0x1.6c9e42p+4f, 0x1.631f7ep+3f, 0x1.30095ep+2f}},
-      {0x4340, {0x1.2c2fc8p+5f, 0x1.2cb7d4p+5f, 0x1.233cc2p+4f, 0x1.fc4662p+2f}},
-      {0x4400, {0x1.b4c05ap+5f, 0x1.b5ace2p+5f, 0x1.a6bcep+4f, 0x1.7577dcp+3f}},
-      {0x4480, {0x1.680d72p+6f, 0x1.689684p+6f, 0x1.5efa48p+5f, 0x1.2c3654p+4f}},
-      {0x4500, {0x1.28cabp+7f, 0x1.299566p+7f, 0x1.1e59ap+6f, 0x1.fe4f4cp+4f}},
-      {0x4580, {0x1.e9608ap+7f, 0x1.e9cd66p+7f, 0x1.de27c8p+6f, 0x1.995552p+5f}},
-      {0x4600, {0x1.936868p+8f, 0x1.9439cap+8f, 0x1.863f6ap+7f, 0x1.59a70cp+6f}},
-      {0x4680, {0x1.4c918cp+9f, 0x1.4cc6fcp+9f, 0x1.461026p+8f, 0x1.1555c4p+7f}},
-      {0x46c0, {0x1.ab05eap+9f, 0x1.ab7772p+9f, 0x1.a14168p+8f, 0x1.62732p+7f}},
-      {0x4740, {0x1.6001eep+10f, 0x1.6094a4p+10f, 0x1.564334p+9f, 0x1.2930acp+8f}},
-      {0x47c0, {0x1.222c14p+11f, 0x1.21fe0ep+11f, 0x1.2b62fap+10f, 0x1.1c874p+8f}},
-      {0x4800, {0x1.749e1p+11f, 0x1.75195ep+11f, 0x1.69d2fp+10f, 0x1.3ecb1ep+9f}},
-      {0x4840, {0x1.332256p+12f, 0x1.33ecaap+12f, 0x1.28ec1ep+11f, 0x1.05ed84p+10f}},
-      {0x4880, {0x1.fa682ep+12f, 0x1.fb5286p+12f, 0x1.ebe932p+11f, 0x1.ab8f78p+10f}},
-      {0x48c0, {0x1.a17b54p+13f, 0x1.a1a272p+13f, 0x1.9caedap+12f, 0x1.4a0164p+11f}},
-      {0x4900, {0x1.5820bp+14f, 0x1.5905e4p+14f, 0x1.4bf2ap+13f, 0x1.27eab2p+12f}},
-      {0x4940, {0x1.1bb444p+15f, 0x1.1c7ce4p+15f, 0x1.0e7c9p+14f, 0x1.007acp+13f}},
-      {0x4b40, {0x1.0fffp+19f, 0x0p+0f, 0x0p+0f, 0x0p+0f}},
-      {0x7c00, {}},
-      {0x7c40, {}, true},
-      {0x8000, {0x1.001ffap+0f, -0x1.448e9cp+1f, -0x1.e5bd96p+11f, 0x1.f2e8aep+22f}},
-      {0x9200, {}},
-      {0x9240, {0x1.ff9c04p-1f, -0x1.ff9baap-1f, 0x1.ff0f8ep-2f, -0x1.40127cp-3f}},
-      {0xb2c0, {0x1.9ea0cap-1f, -0x1.9e76f4p-1f, 0x1.9a166p-2f, -0x1.d339ecp-4f}},
-      {0xb880, {0x1.23baaep-1f, -0x1.239fd8p-1f, 0x1.2094b8p-2f, -0x1.48a346p-4f}},
-      {0xbb40, {0x1.9dbb1cp-2f, -0x1.9d8254p-2f, 0x1.97b0b4p-3f, -0x1.c233f2p-5f}},
-      {0xbd80, {0x1.02e52p-2f, -0x1.028ef6p-2f, 0x1.fa92fap-4f, -0x1.111242p-5f}},
-      {0xbf40, {0x1.4e5344p-3f, -0x1.4e0facp-3f, 0x1.488abap-4f, -0x1.68376ep-6f}},
-      {0xc080, {0x1.afb754p-4f, -0x1.afd36ep-4f, 0x1.ae1864p-5f, -0x1.f64948p-7f}},
-      {0xc140, {0x1.28b462p-4f, -0x1.286f94p-4f, 0x1.238898p-5f, -0x1.409a5ap-7f}},
-      {0xc200, {0x1.97d76ep-5f, -0x1.97535p-5f, 0x1.8e785ep-6f, -0x1.a77f54p-8f}},
-      {0xc300, {0x1.eebd7cp-6f, -0x1.ee4502p-6f, 0x1.e56d6cp-7f, -0x1.07cf44p-8f}},
-      {0xc400, {0x1.2c11b4p-6f, -0x1.2bab8ep-6f, 0x1.25497cp-7f, -0x1.3a131cp-9f}},
-      {0xc480, {0x1.6c038ap-7f, -0x1.6b8d3p-7f, 0x1.633a74p-8f, -0x1.7719ap-10f}},
-      {0xc500, {0x1.b98e5ap-8f, -0x1.b8a94ep-8f, 0x1.ac1acep-9f, -0x1.ba5aap-11f}},
-      {0xc580, {0x1.0bd398p-8f, -0x1.0b941ap-8f, 0x1.06bcp-9f, -0x1.1cfe9ap-11f}},
-      {0xc600, {0x1.44e694p-9f, -0x1.453adp-9f, 0x1.4a3a28p-10f, -0x1.be1e7ep-12f}},
-      {0xc640, {0x1.fa0b66p-10f, -0x1.f98b52p-10f, 0x1.f0405ep-11f, -0x1.0c2e9ap-12f}},
-      {0xc6c0, {0x1.32ea8ep-10f, -0x1.3271a4p-10f, 0x1.2ba19p-11f, -0x1.4045c2p-13f}},
-      {0xc740, {0x1.7453f4p-11f, -0x1.73e69cp-11f, 0x1.6b5a5p-12f, -0x1.7dcd7cp-14f}},
-      {0xc7c0, {0x1.c3abdcp-12f, -0x1.c39544p-12f, 0x1.bd7fcap-13f, -0x1.cfe788p-15f}},
-      {0xc800, {0x1.5fbc98p-12f, -0x1.5f533p-12f, 0x1.578bf8p-13f, -0x1.6942ap-15f}},
-      {0xc840, {0x1.aab324p-13f, -0x1.aa2ab2p-13f, 0x1.a0aac8p-14f, -0x1.b9ae9ep-16f}},
-      {0xc880, {0x1.02d0cep-13f, -0x1.026a2cp-13f, 0x1.f4f982p-15f, -0x1.f65672p-17f}},
-      {0xc8c0, {0x1.39ec38p-14f, -0x1.396d16p-14f, 0x1.3298f4p-15f, -0x1.49e36ap-17f}},
-      {0xc900, {0x1.7cd45cp-15f, -0x1.7c247cp-15f, 0x1.71442ap-16f, -0x1.7b25d4p-18f}},
-      {0xc940, {0x1.ce0e7p-16f, -0x1.ce4deap-16f, 0x1.c8fcc6p-17f, -0x1.f12948p-19f}},
-      {0xc980, {0x1.183a48p-16f, -0x1.18cac6p-16f, 0x1.1a8756p-17f, -0x1.442b0ap-19f}},
-      {0xc9c0, {0x1.53a33p-17f, -0x1.509f32p-17f, 0x1.38b13cp-18f, -0x1.12da56p-20f}},
-      {0xca40, {0x1.f41994p-19f, -0x1.f20756p-19f, 0x1.d8da88p-20f, -0x1.b719dcp-22f}},
-      {0xcac0, {0x1.6e63d4p-20f, -0x1.63b5f6p-20f, 0x1.31b74ep-21f, -0x1.c25d94p-24f}},
-      {0xcb80, {0x1.457e2p-22f, -0x1.3a3fbep-22f, 0x1.10f30ap-23f, -0x1.a7e332p-26f}},
-      {0xcc40, {0x1.01144p-25f, -0x1.9ba256p-32f, 0x1.86ab04p-40f, -0x1.730176p-50f}},
-      {0xe1c0, {0x1p-26f, 0x0p+0f, 0x0p+0f, 0x0p+0f}},
-      {0xfc00, {}},
-      {0xfc40, {}, true}};
+  static constexpr char32_t runs[] =
+      U"\x0000\x3f7ff5ae\xbfd96601\x460bb69c\xcaac12a2"
+      U"\x1540\x3f802a0b\x3f80279d\x3ef3cc94\x4019af97"
+      U"\x2500\x3f82862c\x3f828f21\x3f015e95\x3e4807c1"
+      U"\x3540\x3fb1b5b2\x3fb1c137\x3f301877\x3e88b34f"
+      U"\x3940\x3ff6ba57\x3ff6b0db\x3f7653da\x3eb4c86d"
+      U"\x3bc0\x40289d5d\x4028d352\x3fa48895\x3f0bb84d"
+      U"\x3d40\x406dc8bb\x406df68e\x3fe9d1ee\x3f3ec003"
+      U"\x3ec0\x40acfd3e\x40ad1444\x402a8206\x3f89f9f1"
+      U"\x4040\x4105f256\x41066eff\x407f9ddb\x3feeacf8"
+      U"\x4140\x415cdc95\x415d5321\x40d53b07\x403eeeec"
+      U"\x4240\x41b61255\x41b64f21\x41318fbf\x409804af"
+      U"\x4340\x421617e4\x42165bea\x41919e61\x40fe2331"
+      U"\x4400\x425a602d\x425ad671\x41d35e70\x413abbee"
+      U"\x4480\x42b406b9\x42b44b42\x422f7d24\x41961b2a"
+      U"\x4500\x43146558\x4314cab3\x428f2cd0\x41ff27a6"
+      U"\x4580\x4374b045\x4374e6b3\x42ef13e4\x424caaa9"
+      U"\x4600\x43c9b434\x43ca1ce5\x43431fb5\x42acd386"
+      U"\x4680\x442648c6\x4426637e\x43a30813\x430aaae2"
+      U"\x46c0\x445582f5\x4455bbb9\x43d0a0b4\x43313990"
+      U"\x4740\x44b000f7\x44b04a52\x442b219a\x43949856"
+      U"\x47c0\x4511160a\x4510ff07\x4495b17d\x438e43a0"
+      U"\x4800\x453a4f08\x453a8caf\x44b4e978\x441f658f"
+      U"\x4840\x4599912b\x4599f655\x4514760f\x4482f6c2"
+      U"\x4880\x45fd3417\x45fda943\x4575f499\x44d5c7bc"
+      U"\x48c0\x4650bdaa\x4650d139\x45ce576d\x452500b2"
+      U"\x4900\x46ac1058\x46ac82f2\x4625f950\x4593f559"
+      U"\x4940\x470dda22\x470e3e72\x46873e48\x46003d60"
+      U"\x4b40\x4907ff80\x00000000\x00000000\x00000000"
+      U"\x7c00\x00000000\x00000000\x00000000\x00000000"
+      U"\x7c40\x7fc00000\x00000000\x00000000\x00000000"
+      U"\x8000\x3f800ffd\xc022474e\xc572decb\x4af97457"
+      U"\x9200\x00000000\x00000000\x00000000\x00000000"
+      U"\x9240\x3f7fce02\xbf7fcdd5\x3eff87c7\xbe20093e"
+      U"\xb2c0\x3f4f5065\xbf4f3b7a\x3ecd0b30\xbde99cf6"
+      U"\xb880\x3f11dd57\xbf11cfec\x3e904a5c\xbda451a3"
+      U"\xbb40\x3ecedd8e\xbecec12a\x3e4bd85a\xbd6119f9"
+      U"\xbd80\x3e817290\xbe81477b\x3dfd497d\xbd088921"
+      U"\xbf40\x3e2729a2\xbe2707d6\x3da4455d\xbcb41bb7"
+      U"\xc080\x3dd7dbaa\xbdd7e9b7\x3d570c32\xbc7b24a4"
+      U"\xc140\x3d945a31\xbd9437ca\x3d11c44c\xbc204d2d"
+      U"\xc200\x3d4bebb7\xbd4ba9a8\x3cc73c2f\xbbd3bfaa"
+      U"\xc300\x3cf75ebe\xbcf72281\x3c72b6b6\xbb83e7a2"
+      U"\xc400\x3c9608da\xbc95d5c7\x3c12a4be\xbb1d098e"
+      U"\xc480\x3c3601c5\xbc35c698\x3bb19d3a\xbabb8cd0"
+      U"\xc500\x3bdcc72d\xbbdc54a7\x3b560d67\xba5d2d50"
+      U"\xc580\x3b85e9cc\xbb85ca0d\x3b035e00\xba0e7f4d"
+      U"\xc600\x3b22734a\xbb229d68\x3aa51d14\xb9df0f3f"
+      U"\xc640\x3afd05b3\xbafcc5a9\x3a78202f\xb986174d"
+      U"\xc6c0\x3a997547\xba9938d2\x3a15d0c8\xb92022e1"
+      U"\xc740\x3a3a29fa\xba39f34e\x39b5ad28\xb8bee6be"
+      U"\xc7c0\x39e1d5ee\xb9e1caa2\x395ebfe5\xb867f3c4"
+      U"\xc800\x39afde4c\xb9afa998\x392bc5fc\xb834a150"
+      U"\xc840\x39555992\xb9551559\x38d05564\xb7dcd74f"
+      U"\xc880\x39016867\xb9013516\x387a7cc1\xb77b2b39"
+      U"\xc8c0\x389cf61c\xb89cb68b\x38194c7a\xb724f1b5"
+      U"\xc900\x383e6a2e\xb83e123e\x37b8a215\xb6bd92ea"
+      U"\xc940\x37e70738\xb7e726f5\x37647e63\xb67894a4"
+      U"\xc980\x378c1d24\xb78c6563\x370d43ab\xb6221585"
+      U"\xc9c0\x3729d198\xb7284f99\x369c589e\xb5896d2b"
+      U"\xca40\x367a0cca\xb67903ab\x35ec6d44\xb4db8cee"
+      U"\xcac0\x35b731ea\xb5b1dafb\x3518dba7\xb3e12eca"
+      U"\xcb80\x34a2bf10\xb49d1fdf\x34087985\xb2d3f199"
+      U"\xcc40\x33008a20\xafcdd12b\x2bc35582\xa6b980bb"
+      U"\xe1c0\x32800000\x00000000\x00000000\x00000000"
+      U"\xfc00\x00000000\x00000000\x00000000\x00000000"
+      U"\xfc40\x7fc00000\x00000000\x00000000\x00000000";
 };
 template <>
 struct cubics<struct exp2_kernel> {
   static constexpr bool exist = true;
-  static constexpr cubic_run runs[] = {
-      {0x0000, {0x1.ffe0a6p-1f, -0x1.b2b85p-3f, 0x1.3d62ccp+11f, -0x1.0afeap+20f}},
-      {0x1840, {0x1.005e52p+0f, 0x1.636c66p-1f, 0x1.eaa62cp-3f, 0x1.f8616ap-5f}},
-      {0x3640, {0x1.4f9b28p+0f, 0x1.d14eaep-1f, 0x1.408444p-2f, 0x1.4fa14p-4f}},
-      {0x3a40, {0x1.b7f63cp+0f, 0x1.311faap+0f, 0x1.a0c416p-2f, 0x1.d16fe8p-4f}},
-      {0x3d40, {0x1.3de96ap+1f, 0x1.b8fdf4p+0f, 0x1.2d1472p-1f, 0x1.4ed39ep-3f}},
-      {0x3f40, {0x1.c1996cp+1f, 0x1.37b7dp+1f, 0x1.abea1ep-1f, 0x1.d12e8p-3f}},
-      {0x40c0, {0x1.4bf96p+2f, 0x1.cce012p+1f, 0x1.375582p+0f, 0x1.6da24ap-2f}},
-      {0x4200, {0x1.fff6fcp+2f, 0x1.63ddf6p+2f, 0x1.d78a78p+0f, 0x1.2d2848p-1f}},
-      {0x4380, {0x1.ae8a0ap+3f, 0x1.2a7c6ap+3f, 0x1.99b4ccp+1f, 0x1.c07a3cp-1f}},
-      {0x4440, {0x1.306e4p+4f, 0x1.a651b6p+3f, 0x1.209f1cp+2f, 0x1.3d1f5p+0f}},
-      {0x44c0, {0x1.ae893cp+4f, 0x1.2ac7b8p+4f, 0x1.91c298p+2f, 0x1.ea19e2p+0f}},
-      {0x4580, {0x1.6a01cap+5f, 0x1.f6e1ap+4f, 0x1.51769p+3f, 0x1.97c21cp+1f}},
-      {0x4640, {0x1.306e4p+6f, 0x1.a651b6p+5f, 0x1.209f1cp+4f, 0x1.3d1f5p+2f}},
-      {0x46c0, {0x1.ae893cp+6f, 0x1.2ac7b8p+6f, 0x1.91c298p+4f, 0x1.ea19e2p+2f}},
-      {0x4780, {0x1.6a0c42p+7f, 0x1.f5c06p+6f, 0x1.5aad38p+5f, 0x1.6af9bp+3f}},
-      {0x4800, {0x1.0004eap+8f, 0x1.62d048p+7f, 0x1.e6a388p+5f, 0x1.0e7f6cp+4f}},
-      {0x4840, {0x1.69eabcp+8f, 0x1.f972c6p+7f, 0x1.3dcb26p+6f, 0x1.f16752p+4f}},
-      {0x4880, {0x1.0004eap+9f, 0x1.62d048p+8f, 0x1.e6a388p+6f, 0x1.0e7f6cp+5f}},
-      {0x48c0, {0x1.69eabcp+9f, 0x1.f972c6p+8f, 0x1.3dcb26p+7f, 0x1.f16752p+5f}},
-      {0x4900, {0x1.0004eap+10f, 0x1.62d048p+9f, 0x1.e6a388p+7f, 0x1.0e7f6cp+6f}},
-      {0x4940, {0x1.69eabcp+10f, 0x1.f972c6p+9f, 0x1.3dcb26p+8f, 0x1.f16752p+6f}},
-      {0x4980, {0x1.0004eap+11f, 0x1.62d048p+10f, 0x1.e6a388p+8f, 0x1.0e7f6cp+7f}},
-      {0x49c0, {0x1.69eabcp+11f, 0x1.f972c6p+10f, 0x1.3dcb26p+9f, 0x1.f16752p+7f}},
-      {0x4a00, {0x1.0004eap+12f, 0x1.62d048p+11f, 0x1.e6a388p+9f, 0x1.0e7f6cp+8f}},
-      {0x4a40, {0x1.69eabcp+12f, 0x1.f972c6p+11f, 0x1.3dcb26p+10f, 0x1.f16752p+8f}},
-      {0x4a80, {0x1.0004eap+13f, 0x1.62d048p+12f, 0x1.e6a388p+10f, 0x1.0e7f6cp+9f}},
-      {0x4ac0, {0x1.69eabcp+13f, 0x1.f972c6p+12f, 0x1.3dcb26p+11f, 0x1.f16752p+9f}},
-      {0x4b00, {0x1.0004eap+14f, 0x1.62d048p+13f, 0x1.e6a388p+11f, 0x1.0e7f6cp+10f}},
-      {0x4b40, {0x1.69eabcp+14f, 0x1.f972c6p+13f, 0x1.3dcb26p+12f, 0x1.f16752p+10f}},
-      {0x4b80, {0x1.0004eap+15f, 0x1.62d048p+14f, 0x1.e6a388p+12f, 0x1.0e7f6cp+11f}},
-      {0x4bc0, {0x1.6a091ap+15f, 0x1.f62316p+14f, 0x1.57c8b4p+13f, 0x1.77282p+11f}},
-      {0x4d40, {0x1.0fffp+19f, 0x0p+0f, 0x0p+0f, 0x0p+0f}},
-      {0x7c00, {}},
-      {0x7c40, {}, true},
-      {0x8000, {0x1.001ffap+0f, -0x1.6c9cbcp-2f, -0x1.ee4fc6p+12f, 0x1.05a298p+23f}},
-      {0x9300, {0x1.ffb268p-1f, -0x1.630ab4p-1f, 0x1.46c42ep-1f, -0x1.a0bdp+5f}},
-      {0xa080, {}},
-      {0xa100, {0x1.fc8p-1f, 0x0p+0f, 0x0p+0f, 0x0p+0f}},
-      {0xa140, {0x1.fc5fd2p-1f, -0x1.60933p-1f, 0x1.1a2b4cp-2f, -0x1.e8336p-1f}},
-      {0xa940, {0x1.f1a61cp-1f, -0x1.58f44ap-1f, 0x1.dfa202p-3f, -0x1.ea12b2p-5f}},
-      {0xaf40, {0x1.d955c8p-1f, -0x1.47fd2p-1f, 0x1.bc0b2cp-3f, -0x1.4388cap-6f}},
-      {0xb400, {0x1.ae88f4p-1f, -0x1.2a48e4p-1f, 0x1.98cf1ap-3f, -0x1.40fd22p-5f}},
-      {0xba00, {0x1.306f1ep-1f, -0x1.a5d2ep-2f, 0x1.21035ap-3f, -0x1.c6d68ap-6f}},
-      {0xbcc0, {0x1.c197p-2f, -0x1.3760ecp-2f, 0x1.a898c6p-4f, -0x1.4276f8p-6f}},
-      {0xbf40, {0x1.238612p-2f, -0x1.93cc18p-3f, 0x1.132cccp-4f, -0x1.a116b4p-7f}},
-      {0xc100, {0x1.6a05fp-3f, -0x1.f54fp-4f, 0x1.550aaep-5f, -0x1.0130a2p-7f}},
-      {0xc240, {0x1.d57d12p-4f, -0x1.451ee6p-4f, 0x1.bb48f6p-6f, -0x1.51d9ep-8f}},
-      {0xc380, {0x1.306e1ap-4f, -0x1.a5716p-5f, 0x1.1d5d6cp-6f, -0x1.a2b28ap-9f}},
-      {0xc480, {0x1.6a0548p-5f, -0x1.f5216cp-6f, 0x1.52b894p-7f, -0x1.ea19e2p-10f}},
-      {0xc540, {0x1.ae8356p-6f, -0x1.29f98ep-6f, 0x1.93d3cep-8f, -0x1.29381p-10f}},
-      {0xc600, {0x1.fffd2p-7f, -0x1.628f32p-7f, 0x1.e2cad8p-9f, -0x1.6af9bp-11f}},
-      {0xc680, {0x1.6a0548p-7f, -0x1.f5216cp-8f, 0x1.52b894p-9f, -0x1.ea19e2p-12f}},
-      {0xc740, {0x1.ae8356p-8f, -0x1.29f98ep-8f, 0x1.93d3cep-10f, -0x1.29381p-12f}},
-      {0xc800, {0x1.000378p-8f, -0x1.637d04p-9f, 0x1.f851e4p-11f, -0x1.f1675p-13f}},
-      {0xc840, {0x1.6a0b16p-9f, -0x1.f5d51cp-10f, 0x1.58c18cp-11f, -0x1.0e7f6cp-13f}},
-      {0xc880, {0x1.000378p-9f, -0x1.637d04p-10f, 0x1.f851e4p-12f, -0x1.f1675p-14f}},
-      {0xc8c0, {0x1.6a0b16p-10f, -0x1.f5d51cp-11f, 0x1.58c18cp-12f, -0x1.0e7f6cp-14f}},
-      {0xc900, {0x1.000378p-10f, -0x1.637d04p-11f, 0x1.f851e4p-13f, -0x1.f1675p-15f}},
-      {0xc940, {0x1.6a0b16p-11f, -0x1.f5d51cp-12f, 0x1.58c18cp-13f, -0x1.0e7f6cp-15f}},
-      {0xc980, {0x1.000378p-11f, -0x1.637d04p-12f, 0x1.f851e4p-14f, -0x1.f1675p-16f}},
-      {0xc9c0, {0x1.6a0b16p-12f, -0x1.f5d51cp-13f, 0x1.58c18cp-14f, -0x1.0e7f6cp-16f}},
-      {0xca00, {0x1.000378p-12f, -0x1.637d04p-13f, 0x1.f851e4p-15f, -0x1.f1675p-17f}},
-      {0xca40, {0x1.6a0b16p-13f, -0x1.f5d51cp-14f, 0x1.58c18cp-15f, -0x1.0e7f6cp-17f}},
-      {0xca80, {0x1.000378p-13f, -0x1.637d04p-14f, 0x1.f851e4p-16f, -0x1.f1675p-18f}},
-      {0xcac0, {0x1.6a0b16p-14f, -0x1.f5d51cp-15f, 0x1.58c18cp-16f, -0x1.0e7f6cp-18f}},
-      {0xcb00, {0x1.ffe158p-15f, -0x1.61508p-15f, 0x1.d442e8p-17f, -0x1.3adf5p-19f}},
-      {0xcb80, {0x1.fff4d4p-16f, -0x1.622944p-16f, 0x1.dc2456p-18f, -0x1.4f9a3p-20f}},
-      {0xcc00, {0x1.002caep-16f, -0x1.639a74p-17f, 0x1.e05adap-19f, -0x1.4b9b5ap-21f}},
-      {0xcc40, {0x1.000266p-17f, -0x1.637f2ap-18f, 0x1.ec60d6p-20f, -0x1.81786ep-22f}},
-      {0xcc80, {0x1.febf78p-19f, -0x1.5ad074p-19f, 0x1.a8d6fp-21f, -0x1.c981c4p-24f}},
-      {0xcd00, {0x1.ff1a62p-21f, -0x1.5b2ba6p-21f, 0x1.a70eb2p-23f, -0x1.be362p-26f}},
-      {0xcd80, {0x1.fb99p-23f, -0x1.4c71cep-23f, 0x1.6fae3p-25f, -0x1.44b5bcp-28f}},
-      {0xce80, {0x1p-26f, 0x0p+0f, 0x0p+0f, 0x0p+0f}},
-      {0xfc00, {}},
-      {0xfc40, {}, true}};
+  static constexpr char32_t runs[] =
+      U"\x0000\x3f7ff053\xbe595c28\x451eb166\xc9857f50"
+      U"\x1840\x3f802f29\x3f31b633\x3e755316\x3d7c30b5"
+      U"\x3640\x3fa7cd94\x3f68a757\x3ea04222\x3da7d0a0"
+      U"\x3a40\x3fdbfb1e\x3f988fd5\x3ed0620b\x3de8b7f4"
+      U"\x3d40\x401ef4b5\x3fdc7efa\x3f168a39\x3e2769cf"
+      U"\x3f40\x4060ccb6\x401bdbe8\x3f55f50f\x3e689740"
+      U"\x40c0\x40a5fcb0\x40667009\x3f9baac1\x3eb6d125"
+      U"\x4200\x40fffb7e\x40b1eefb\x3febc53c\x3f169424"
+      U"\x4380\x41574505\x41153e35\x404cda66\x3f603d1e"
+      U"\x4440\x41983720\x415328db\x40904f8e\x3f9e8fa8"
+      U"\x44c0\x41d7449e\x419563dc\x40c8e14c\x3ff50cf1"
+      U"\x4580\x423500e5\x41fb70d0\x4128bb48\x404be10e"
+      U"\x4640\x42983720\x425328db\x41904f8e\x409e8fa8"
+      U"\x46c0\x42d7449e\x429563dc\x41c8e14c\x40f50cf1"
+      U"\x4780\x43350621\x42fae030\x422d569c\x41357cd8"
+      U"\x4800\x43800275\x43316824\x427351c4\x41873fb6"
+      U"\x4840\x43b4f55e\x437cb963\x429ee593\x41f8b3a9"
+      U"\x4880\x44000275\x43b16824\x42f351c4\x42073fb6"
+      U"\x48c0\x4434f55e\x43fcb963\x431ee593\x4278b3a9"
+      U"\x4900\x44800275\x44316824\x437351c4\x42873fb6"
+      U"\x4940\x44b4f55e\x447cb963\x439ee593\x42f8b3a9"
+      U"\x4980\x45000275\x44b16824\x43f351c4\x43073fb6"
+      U"\x49c0\x4534f55e\x44fcb963\x441ee593\x4378b3a9"
+      U"\x4a00\x45800275\x45316824\x447351c4\x43873fb6"
+      U"\x4a40\x45b4f55e\x457cb963\x449ee593\x43f8b3a9"
+      U"\x4a80\x46000275\x45b16824\x44f351c4\x44073fb6"
+      U"\x4ac0\x4634f55e\x45fcb963\x451ee593\x4478b3a9"
+      U"\x4b00\x46800275\x46316824\x457351c4\x44873fb6"
+      U"\x4b40\x46b4f55e\x467cb963\x459ee593\x44f8b3a9"
+      U"\x4b80\x47000275\x46b16824\x45f351c4\x45073fb6"
+      U"\x4bc0\x4735048d\x46fb118b\x462be45a\x453b9410"
+      U"\x4d40\x4907ff80\x00000000\x00000000\x00000000"
+      U"\x7c00\x00000000\x00000000\x00000000\x00000000"
+      U"\x7c40\x7fc00000\x00000000\x00000000\x00000000"
+      U"\x8000\x3f800ffd\xbeb64e5e\xc5f727e3\x4b02d14c"
+      U"\x9300\x3f7fd934\xbf31855a\x3f236217\xc2505e80"
+      U"\xa080\x00000000\x00000000\x00000000\x00000000"
+      U"\xa100\x3f7e4000\x00000000\x00000000\x00000000"
+      U"\xa140\x3f7e2fe9\xbf304998\x3e8d15a6\xbf7419b0"
+      U"\xa940\x3f78d30e\xbf2c7a25\x3e6fd101\xbd750959"
+      U"\xaf40\x3f6caae4\xbf23fe90\x3e5e0596\xbca1c465"
+      U"\xb400\x3f57447a\xbf152472\x3e4c678d\xbd207e91"
+      U"\xba00\x3f18378f\xbed2e970\x3e1081ad\xbce36b45"
+      U"\xbcc0\x3ee0cb80\xbe9bb076\x3dd44c63\xbca13b7c"
+      U"\xbf40\x3e91c309\xbe49e60c\x3d899666\xbc508b5a"
+      U"\xc100\x3e3502f8\xbdfaa780\x3d2a8557\xbc009851"
+      U"\xc240\x3deabe89\xbda28f73\x3cdda47b\xbba8ecf0"
+      U"\xc380\x3d98370d\xbd52b8b0\x3c8eaeb6\xbb515945"
+      U"\xc480\x3d3502a4\xbcfa90b6\x3c295c4a\xbaf50cf1"
+      U"\xc540\x3cd741ab\xbc94fcc7\x3bc9e9e7\xba949c08"
+      U"\xc600\x3c7ffe90\xbc314799\x3b71656c\xba357cd8"
+      U"\xc680\x3c3502a4\xbbfa90b6\x3b295c4a\xb9f50cf1"
+      U"\xc740\x3bd741ab\xbb94fcc7\x3ac9e9e7\xb9949c08"
+      U"\xc800\x3b8001bc\xbb31be82\x3a7c28f2\xb978b3a8"
+      U"\xc840\x3b35058b\xbafaea8e\x3a2c60c6\xb9073fb6"
+      U"\xc880\x3b0001bc\xbab1be82\x39fc28f2\xb8f8b3a8"
+      U"\xc8c0\x3ab5058b\xba7aea8e\x39ac60c6\xb8873fb6"
+      U"\xc900\x3a8001bc\xba31be82\x397c28f2\xb878b3a8"
+      U"\xc940\x3a35058b\xb9faea8e\x392c60c6\xb8073fb6"
+      U"\xc980\x3a0001bc\xb9b1be82\x38fc28f2\xb7f8b3a8"
+      U"\xc9c0\x39b5058b\xb97aea8e\x38ac60c6\xb7873fb6"
+      U"\xca00\x398001bc\xb931be82\x387c28f2\xb778b3a8"
+      U"\xca40\x3935058b\xb8faea8e\x382c60c6\xb7073fb6"
+      U"\xca80\x390001bc\xb8b1be82\x37fc28f2\xb6f8b3a8"
+      U"\xcac0\x38b5058b\xb87aea8e\x37ac60c6\xb6873fb6"
+      U"\xcb00\x387ff0ac\xb830a840\x376a2174\xb61d6fa8"
+      U"\xcb80\x37fffa6a\xb7b114a2\x36ee122b\xb5a7cd18"
+      U"\xcc00\x37801657\xb731cd3a\x36702d6d\xb525cdad"
+      U"\xcc40\x37000133\xb6b1bf95\x35f6306b\xb4c0bc37"
+      U"\xcc80\x367f5fbc\xb62d683a\x35546b78\xb3e4c0e2"
+      U"\xcd00\x357f8d31\xb52d95d3\x34538759\xb2df1b10"
+      U"\xcd80\x347dcc80\xb42638e7\x3337d718\xb1a25ade"
+      U"\xce80\x32800000\x00000000\x00000000\x00000000"
+      U"\xfc00\x00000000\x00000000\x00000000\x00000000"
+      U"\xfc40\x7fc00000\x00000000\x00000000\x00000000";
 };
 template <>
 struct cubics<struct exp10_kernel> {
   static constexpr bool exist = true;
-  static constexpr cubic_run runs[] = {
-      {0x0000, {0x1.ffe192p-1f, -0x1.2f8ccep+0f, 0x1.e5814p+14f, -0x1.5424bap+25f}},
-      {0x1100, {}},
-      {0x1140, {0x1.0060dp+0f, 0x1.27222ap+1f, 0x1.5c273ep+1f, -0x1.3cfc6ap+0f}},
-      {0x24c0, {0x1.0b2c92p+0f, 0x1.339c4p+1f, 0x1.614f48p+1f, 0x1.24c7e4p+1f}},
-      {0x2f80, {0x1.4f4b94p+0f, 0x1.8225a4p+1f, 0x1.b7bf88p+1f, 0x1.8c6844p+1f}},
-      {0x3400, {0x1.c73c7p+0f, 0x1.061eacp+2f, 0x1.2b894ap+2f, 0x1.062876p+2f}},
-      {0x3600, {0x1.2f89ap+1f, 0x1.5d6ba8p+2f, 0x1.918c96p+2f, 0x1.5295b6p+2f}},
-      {0x3800, {0x1.94c57ep+1f, 0x1.d214e4p+2f, 0x1.0a301ep+3f, 0x1.d7b8fap+2f}},
-      {0x3940, {0x1.220462p+2f, 0x1.4e1b3ep+3f, 0x1.7a994cp+3f, 0x1.602f62p+3f}},
-      {0x3a80, {0x1.9f9842p+2f, 0x1.ded0fcp+3f, 0x1.0f5fdep+4f, 0x1.f4c7cp+3f}},
-      {0x3bc0, {0x1.29c8dp+3f, 0x1.56dca2p+4f, 0x1.87d9bap+4f, 0x1.5b3a6ep+4f}},
-      {0x3c80, {0x1.aab662p+3f, 0x1.ebe946p+4f, 0x1.136cfep+5f, 0x1.11ae7cp+5f}},
-      {0x3d40, {0x1.488a1ap+4f, 0x1.7af0e8p+5f, 0x1.a76dfcp+5f, 0x1.a40356p+5f}},
-      {0x3e00, {0x1.f9f2fcp+4f, 0x1.239506p+6f, 0x1.47e664p+6f, 0x1.3e129ep+6f}},
-      {0x3ec0, {0x1.85955ap+5f, 0x1.c036a4p+6f, 0x1.0397f2p+7f, 0x1.a3ea68p+6f}},
-      {0x3f40, {0x1.03befcp+6f, 0x1.2b3d5ep+7f, 0x1.538f32p+7f, 0x1.3a76e8p+7f}},
-      {0x4000, {0x1.8fefeep+6f, 0x1.cdfdc6p+7f, 0x1.fd71d6p+7f, 0x1.058584p+8f}},
-      {0x4040, {0x1.0aad4cp+7f, 0x1.33d6b8p+8f, 0x1.517df4p+8f, 0x1.7c2edp+8f}},
-      {0x4080, {0x1.63a44cp+7f, 0x1.9ab732p+8f, 0x1.b8aec8p+8f, 0x1.1ec0ccp+9f}},
-      {0x40c0, {0x1.da4632p+7f, 0x1.11007p+9f, 0x1.38bc9cp+9f, 0x1.0c7054p+9f}},
-      {0x4100, {0x1.3c40d4p+8f, 0x1.6b4964p+9f, 0x1.af297p+9f, 0x1.260588p+9f}},
-      {0x4140, {0x1.a5a346p+8f, 0x1.e71efep+9f, 0x1.0ac11cp+10f, 0x1.1ec974p+10f}},
-      {0x41c0, {0x1.76f102p+9f, 0x1.af8e0ep+10f, 0x1.f108aap+10f, 0x1.a2a71p+10f}},
-      {0x4200, {0x1.f3e0eap+9f, 0x1.211abep+11f, 0x1.39f792p+11f, 0x1.59bafcp+11f}},
-      {0x4280, {0x1.bc8da8p+10f, 0x1.0047fcp+12f, 0x1.1e1a88p+12f, 0x1.214016p+12f}},
-      {0x4300, {0x1.8b3eacp+11f, 0x1.c854d8p+12f, 0x1.f6afdep+12f, 0x1.0a7be8p+13f}},
-      {0x4380, {0x1.5f7248p+12f, 0x1.9538aap+13f, 0x1.c5bf88p+13f, 0x1.c270a2p+13f}},
-      {0x4400, {0x1.386fb2p+13f, 0x1.69246p+14f, 0x1.8aeca4p+14f, 0x1.a8d1d6p+14f}},
-      {0x4440, {0x1.15d2dcp+14f, 0x1.40e17p+15f, 0x1.5f70dcp+15f, 0x1.7cb3f2p+15f}},
-      {0x4480, {0x1.ee0b28p+14f, 0x1.1d3d0ep+16f, 0x1.39a54ap+16f, 0x1.4efcb4p+16f}},
-      {0x44c0, {0x1.b75f44p+15f, 0x1.f7bc0cp+16f, 0x1.421cd8p+17f, -0x1.09e132p+15f}},
-      {0x4800, {0x1.0fffp+19f, 0x0p+0f, 0x0p+0f, 0x0p+0f}},
-      {0x7c00, {}},
-      {0x7c40, {}, true},
-      {0x8000, {0x1.000f5ep+0f, 0x1.0ff434p+4f, -0x1.3716bcp+18f, 0x1.043604p+30f}},
-      {0x8ac0, {0x1.ffc1d6p-1f, -0x1.269aa2p+1f, 0x1.3a86a8p+1f, 0x1.cf246p+6f}},
-      {0x99c0, {}},
-      {0x9a00, {0x1.fc8p-1f, 0x0p+0f, 0x0p+0f, 0x0p+0f}},
-      {0x9a40, {0x1.fc6a22p-1f, -0x1.24a694p+1f, 0x1.5008fep+1f, -0x1.de192ep+0f}},
-      {0xacc0, {0x1.af91fp-1f, -0x1.f0d732p+0f, 0x1.1d0144p+1f, -0x1.8cf94cp+0f}},
-      {0xb200, {0x1.4c7b36p-1f, -0x1.7ea2a4p+0f, 0x1.b3f29ep+0f, -0x1.1e683ep+0f}},
-      {0xb540, {0x1.e106b6p-2f, -0x1.14b856p+0f, 0x1.3a51e2p+0f, -0x1.964368p-1f}},
-      {0xb7c0, {0x1.4fadb4p-2f, -0x1.825908p-1f, 0x1.b80746p-1f, -0x1.1dca84p-1f}},
-      {0xb940, {0x1.c3ee36p-3f, -0x1.03eaccp-1f, 0x1.25f546p-1f, -0x1.703fdap-2f}},
-      {0xbac0, {0x1.25798p-3f, -0x1.519d8cp-2f, 0x1.7f131cp-2f, -0x1.ec5972p-3f}},
-      {0xbc00, {0x1.999768p-4f, -0x1.d718c8p-3f, 0x1.0a5e28p-2f, -0x1.4e648ep-3f}},
-      {0xbcc0, {0x1.09f944p-4f, -0x1.31df84p-3f, 0x1.59cbbap-3f, -0x1.b37d3ap-4f}},
-      {0xbd80, {0x1.59727p-5f, -0x1.8d75e4p-4f, 0x1.c38524p-4f, -0x1.230714p-4f}},
-      {0xbe40, {0x1.c0aabcp-6f, -0x1.0242ccp-4f, 0x1.26c69p-4f, -0x1.8030bcp-5f}},
-      {0xbf00, {0x1.2354bp-6f, -0x1.4ec96ep-5f, 0x1.777a1ep-5f, -0x1.c534bep-6f}},
-      {0xbfc0, {0x1.7a607ep-7f, -0x1.b2aec8p-6f, 0x1.e5942p-6f, -0x1.1f3c4ap-6f}},
-      {0xc040, {0x1.eb6a02p-8f, -0x1.1a54aap-6f, 0x1.3cdd1ep-6f, -0x1.9118c6p-7f}},
-      {0xc080, {0x1.708a92p-8f, -0x1.a841bp-7f, 0x1.e41ae4p-7f, -0x1.3cb24ap-7f}},
-      {0xc0c0, {0x1.145a28p-8f, -0x1.3d3afap-7f, 0x1.59dee4p-7f, -0x1.36d9cp-8f}},
-      {0xc100, {0x1.9e806cp-9f, -0x1.dd1402p-8f, 0x1.0d8e6cp-7f, -0x1.3e27bcp-8f}},
-      {0xc140, {0x1.36cbf6p-9f, -0x1.652b0ep-8f, 0x1.8c9a44p-8f, -0x1.976734p-9f}},
-      {0xc180, {0x1.d220b6p-10f, -0x1.0bd9fp-8f, 0x1.2c8ba6p-8f, -0x1.69f8ccp-9f}},
-      {0xc200, {0x1.062278p-10f, -0x1.2d56e6p-9f, 0x1.5209c8p-9f, -0x1.9464cap-10f}},
-      {0xc280, {0x1.26db5cp-11f, -0x1.541478p-10f, 0x1.8db31ep-10f, -0x1.2af252p-10f}},
-      {0xc2c0, {0x1.ba3602p-12f, -0x1.fdb78cp-11f, 0x1.27beap-10f, -0x1.aa7226p-11f}},
-      {0xc300, {0x1.4b8f5ap-12f, -0x1.7cd0fap-11f, 0x1.a8663ep-11f, -0x1.efbe3ep-12f}},
-      {0xc380, {0x1.74e768p-13f, -0x1.ac6b4ep-12f, 0x1.de7dccp-12f, -0x1.1977aap-12f}},
-      {0xc400, {0x1.a36246p-14f, -0x1.e16cdp-13f, 0x1.0b3d3cp-12f, -0x1.346cb4p-13f}},
-      {0xc440, {0x1.d7b63cp-15f, -0x1.0f378cp-13f, 0x1.30a6p-13f, -0x1.6e9a32p-14f}},
-      {0xc480, {0x1.094524p-15f, -0x1.30c868p-14f, 0x1.53a8e8p-14f, -0x1.88b99ep-15f}},
-      {0xc4c0, {0x1.2a6d56p-16f, -0x1.5881fap-15f, 0x1.8b44acp-15f, -0x1.f736fcp-16f}},
-      {0xc500, {0x1.4f75d4p-17f, -0x1.7f2afep-16f, 0x1.953e04p-16f, -0x1.74d2fp-17f}},
-      {0xc540, {0x1.79635p-18f, -0x1.b14a9ep-17f, 0x1.e21e42p-17f, -0x1.19e28ap-17f}},
-      {0xc580, {0x1.a7ef3p-19f, -0x1.e1faf4p-18f, 0x1.fb9f4cp-18f, -0x1.efb33ap-19f}},
-      {0xc600, {0x1.0b1b1p-20f, -0x1.2a18f2p-19f, 0x1.23b302p-19f, -0x1.dfd198p-21f}},
-      {0xc6c0, {0x1.75e868p-23f, -0x1.7ff0d8p-22f, 0x1.23e192p-22f, -0x1.198e86p-24f}},
-      {0xc880, {0x1p-26f, 0x0p+0f, 0x0p+0f, 0x0p+0f}},
-      {0xfc00, {}},
-      {0xfc40, {}, true}};
+  static constexpr char32_t runs[] =
+      U"\x0000\x3f7ff0c9\xbf97c667\x46f2c0a0\xcc2a125d"
+      U"\x1100\x00000000\x00000000\x00000000\x00000000"
+      U"\x1140\x3f803068\x40139115\x402e139f\xbf9e7e35"
+      U"\x24c0\x3f859649\x4019ce20\x4030a7a4\x401263f2"
+      U"\x2f80\x3fa7a5ca\x404112d2\x405bdfc4\x40463422"
+      U"\x3400\x3fe39e38\x40830f56\x4095c4a5\x4083143b"
+      U"\x3600\x4017c4d0\x40aeb5d4\x40c8c64b\x40a94adb"
+      U"\x3800\x404a62bf\x40e90a72\x4105180f\x40ebdc7d"
+      U"\x3940\x40910231\x41270d9f\x413d4ca6\x413017b1"
+      U"\x3a80\x40cfcc21\x416f687e\x4187afef\x417a63e0"
+      U"\x3bc0\x4114e468\x41ab6e51\x41c3ecdd\x41ad9d37"
+      U"\x3c80\x41555b31\x41f5f4a3\x4209b67f\x4208d73e"
+      U"\x3d40\x41a4450d\x423d7874\x4253b6fe\x425201ab"
+      U"\x3e00\x41fcf97e\x4291ca83\x42a3f332\x429f094f"
+      U"\x3ec0\x4242caad\x42e01b52\x4301cbf9\x42d1f534"
+      U"\x3f40\x4281df7e\x43159eaf\x4329c799\x431d3b74"
+      U"\x4000\x42c7f7f7\x4366fee3\x437eb8eb\x4382c2c2"
+      U"\x4040\x430556a6\x4399eb5c\x43a8befa\x43be1768"
+      U"\x4080\x4331d226\x43cd5b99\x43dc5764\x440f6066"
+      U"\x40c0\x436d2319\x44088038\x441c5e4e\x4406382a"
+      U"\x4100\x439e206a\x4435a4b2\x445794b8\x441302c4"
+      U"\x4140\x43d2d1a3\x44738f7f\x4485608e\x448f64ba"
+      U"\x41c0\x443b7881\x44d7c707\x44f88455\x44d15388"
+      U"\x4200\x4479f075\x45108d5f\x451cfbc9\x452cdd7e"
+      U"\x4280\x44de46d4\x458023fe\x458f0d44\x4590a00b"
+      U"\x4300\x45459f56\x45e42a6c\x45fb57ef\x46053df4"
+      U"\x4380\x45afb924\x464a9c55\x4662dfc4\x46613851"
+      U"\x4400\x461c37d9\x46b49230\x46c57652\x46d468eb"
+      U"\x4440\x468ae96e\x472070b8\x472fb86e\x473e59f9"
+      U"\x4480\x46f70594\x478e9e87\x479cd2a5\x47a77e5a"
+      U"\x44c0\x475bafa2\x47fbde06\x48210e6c\xc704f099"
+      U"\x4800\x4907ff80\x00000000\x00000000\x00000000"
+      U"\x7c00\x00000000\x00000000\x00000000\x00000000"
+      U"\x7c40\x7fc00000\x00000000\x00000000\x00000000"
+      U"\x8000\x3f8007af\x4187fa1a\xc89b8b5e\x4e821b02"
+      U"\x8ac0\x3f7fe0eb\xc0134d51\x401d4354\x42e79230"
+      U"\x99c0\x00000000\x00000000\x00000000\x00000000"
+      U"\x9a00\x3f7e4000\x00000000\x00000000\x00000000"
+      U"\x9a40\x3f7e3511\xc012534a\x4028047f\xbfef0c97"
+      U"\xacc0\x3f57c8f8\xbff86b99\x400e80a2\xbfc67ca6"
+      U"\xb200\x3f263d9b\xbfbf5152\x3fd9f94f\xbf8f341f"
+      U"\xb540\x3ef0835b\xbf8a5c2b\x3f9d28f1\xbf4b21b4"
+      U"\xb7c0\x3ea7d6da\xbf412c84\x3f5c03a3\xbf0ee542"
+      U"\xb940\x3e61f71b\xbf01f566\x3f12faa3\xbeb81fed"
+      U"\xbac0\x3e12bcc0\xbea8cec6\x3ebf898e\xbe762cb9"
+      U"\xbc00\x3dcccbb4\xbe6b8c64\x3e852f14\xbe273247"
+      U"\xbcc0\x3d84fca2\xbe18efc2\x3e2ce5dd\xbdd9be9d"
+      U"\xbd80\x3d2cb938\xbdc6baf2\x3de1c292\xbd91838a"
+      U"\xbe40\x3ce0555e\xbd812166\x3d936348\xbd40185e"
+      U"\xbf00\x3c91aa58\xbd2764b7\x3d3bbd0f\xbce29a5f"
+      U"\xbfc0\x3c3d303f\xbcd95764\x3cf2ca10\xbc8f9e25"
+      U"\xc040\x3bf5b501\xbc8d2a55\x3c9e6e8f\xbc488c63"
+      U"\xc080\x3bb84549\xbc5420d8\x3c720d72\xbc1e5925"
+      U"\xc0c0\x3b8a2d14\xbc1e9d7d\x3c2cef72\xbb9b6ce0"
+      U"\xc100\x3b4f4036\xbbee8a01\x3c06c736\xbb9f13de"
+      U"\xc140\x3b1b65fb\xbbb29587\x3bc64d22\xbb4bb39a"
+      U"\xc180\x3ae9105b\xbb85ecf8\x3b9645d3\xbb34fc66"
+      U"\xc200\x3a83113c\xbb16ab73\x3b2904e4\xbaca3265"
+      U"\xc280\x3a136dae\xbaaa0a3c\x3ac6d98f\xba957929"
+      U"\xc2c0\x39dd1b01\xba7edbc6\x3a93df50\xba553913"
+      U"\xc300\x39a5c7ad\xba3e687d\x3a54331f\xb9f7df1f"
+      U"\xc380\x393a73b4\xb9d635a7\x39ef3ee6\xb98cbbd5"
+      U"\xc400\x38d1b123\xb970b668\x39859e9e\xb91a365a"
+      U"\xc440\x386bdb1e\xb9079bc6\x39185300\xb8b74d19"
+      U"\xc480\x3804a292\xb8986434\x38a9d474\xb8445ccf"
+      U"\xc4c0\x379536ab\xb82c40fd\x3845a256\xb7fb9b7e"
+      U"\xc500\x3727baea\xb7bf957f\x37ca9f02\xb73a6978"
+      U"\xc540\x36bcb1a8\xb758a54f\x37710f21\xb70cf145"
+      U"\xc580\x3653f798\xb6f0fd7a\x36fdcfa6\xb677d99d"
+      U"\xc600\x35858d88\xb6150c79\x3611d981\xb56fe8cc"
+      U"\xc6c0\x343af434\xb4bff86c\x3491f0c9\xb38cc743"
+      U"\xc880\x32800000\x00000000\x00000000\x00000000"
+      U"\xfc00\x00000000\x00000000\x00000000\x00000000"
+      U"\xfc40\x7fc00000\x00000000\x00000000\x00000000";
 };
 template <>
 struct cubics<struct log_kernel> {
   static constexpr bool exist = true;
-  static constexpr cubic_run runs[] = {
-      {0x0000, {}},
-      {0x0040, {-0x1.8f379ep+3f, 0x1.f615cap+17f, -0x1.9963aep+34f, 0x1.ce641ep+50f}},
-      {0x0080, {-0x1.7909cep+3f, 0x1.f585acp+16f, -0x1.942a82p+32f, 0x1.ba0576p+47f}},
-      {0x0100, {-0x1.62e0eap+3f, 0x1.fc0b06p+15f, -0x1.c68cd2p+30f, 0x1.46189ep+45f}},
-      {0x0180, {-0x1.55e7d6p+3f, 0x1.525e56p+15f, -0x1.8eb658p+29f, 0x1.6def32p+43f}},
-      {0x0280, {-0x1.459096p+3f, 0x1.97608cp+14f, -0x1.283c1ep+28f, 0x1.6251ccp+41f}},
-      {0x03c0, {-0x1.38973ap+3f, 0x1.0fd01ep+14f, -0x1.08c09cp+27f, 0x1.a4ab3cp+39f}},
-      {0x0600, {-0x1.298b12p+3f, 0x1.524664p+13f, -0x1.8c18a8p+25f, 0x1.64334cp+37f}},
-      {0x0900, {-0x1.193382p+3f, 0x1.96e1b4p+12f, -0x1.255d26p+24f, 0x1.5733b8p+35f}},
-      {0x0bc0, {-0x1.0b2dbap+3f, 0x1.069b26p+12f, -0x1.e743c4p+22f, 0x1.696fbep+33f}},
-      {0x0e00, {-0x1.fa6106p+2f, 0x1.53b9e2p+11f, -0x1.9faabep+21f, 0x1.aa76ecp+31f}},
-      {0x1080, {-0x1.e06e3ep+2f, 0x1.c568eep+10f, -0x1.772ed8p+20f, 0x1.0fd54p+30f}},
-      {0x1280, {-0x1.c8e55ap+2f, 0x1.3a037p+10f, -0x1.6911bp+19f, 0x1.6a46dcp+28f}},
-      {0x14c0, {-0x1.b09ae2p+2f, 0x1.ad4facp+9f, -0x1.4f8be2p+18f, 0x1.c953a6p+26f}},
-      {0x16c0, {-0x1.9a208ap+2f, 0x1.2f567ap+9f, -0x1.5cf21cp+17f, 0x1.80be56p+25f}},
-      {0x18c0, {-0x1.84412ep+2f, 0x1.af48f6p+8f, -0x1.676032p+16f, 0x1.383ad6p+24f}},
-      {0x1a40, {-0x1.72b028p+2f, 0x1.471084p+8f, -0x1.8d33c8p+15f, 0x1.b1f6a4p+22f}},
-      {0x1c80, {-0x1.5b58c4p+2f, 0x1.c55a4ap+7f, -0x1.75345ap+14f, 0x1.06f3aap+21f}},
-      {0x1e80, {-0x1.43d138p+2f, 0x1.3ab352p+7f, -0x1.73ffcep+13f, 0x1.9d9284p+19f}},
-      {0x2080, {-0x1.2efc6cp+2f, 0x1.c592dcp+6f, -0x1.7808fap+12f, 0x1.1075c2p+18f}},
-      {0x2280, {-0x1.1774b4p+2f, 0x1.3a6654p+6f, -0x1.6c17f4p+11f, 0x1.71fb6ap+16f}},
-      {0x24c0, {-0x1.fe55d8p+1f, 0x1.ae7768p+5f, -0x1.5ad2d2p+10f, 0x1.05b038p+15f}},
-      {0x2680, {-0x1.d62f5ep+1f, 0x1.3a437ep+5f, -0x1.6cee3cp+9f, 0x1.7e6efp+13f}},
-      {0x2880, {-0x1.ac86d2p+1f, 0x1.c5b2c2p+4f, -0x1.7a9f2p+8f, 0x1.1ad9b6p+12f}},
-      {0x2a40, {-0x1.827cp+1f, 0x1.46f662p+4f, -0x1.8b8244p+7f, 0x1.ab21b6p+10f}},
-      {0x2c80, {-0x1.53cf2p+1f, 0x1.c62464p+3f, -0x1.7f5532p+6f, 0x1.2a9912p+9f}},
-      {0x2e00, {-0x1.2efcb8p+1f, 0x1.54d6b6p+3f, -0x1.b49fd8p+5f, 0x1.0bc148p+8f}},
-      {0x3000, {-0x1.0a2b1ap+1f, 0x1.ffd3c4p+2f, -0x1.f678f8p+4f, 0x1.034bc4p+7f}},
-      {0x3100, {-0x1.db36bp+0f, 0x1.992c9cp+2f, -0x1.3aa34ap+4f, 0x1.c89cap+5f}},
-      {0x3280, {-0x1.980c02p+0f, 0x1.3b0e4cp+2f, -0x1.809736p+3f, 0x1.04d252p+5f}},
-      {0x3400, {-0x1.62e04ep+0f, 0x1.ff04d2p+1f, -0x1.e8d1d8p+2f, 0x1.bc48dp+3f}},
-      {0x3540, {-0x1.1d45fcp+0f, 0x1.85d46cp+1f, -0x1.217368p+2f, 0x1.b28a7cp+2f}},
-      {0x3680, {-0x1.cd30e2p-1f, 0x1.3ac8c4p+1f, -0x1.78d506p+1f, 0x1.c9b11cp+1f}},
-      {0x3800, {-0x1.62e0ccp-1f, 0x1.ff67acp+0f, -0x1.eee58p+0f, 0x1.daa134p+0f}},
-      {0x3900, {-0x1.e14988p-2f, 0x1.999906p+0f, -0x1.446f18p+0f, 0x1.192162p+0f}},
-      {0x3a00, {-0x1.2693b6p-2f, 0x1.551528p+0f, -0x1.ba9206p-1f, 0x1.215e78p-1f}},
-      {0x3b40, {-0x1.9336bcp-4f, 0x1.1a7fe2p+0f, -0x1.387d2ap-1f, 0x1.bd24d8p-2f}},
-      {0x3bc0, {}},
-      {0x3c00, {0x1.f9104p-26f, 0x1.fffd7cp-1f, -0x1.fe0fd8p-2f, 0x1.2a536ap-2f}},
-      {0x3c80, {0x1.e27a18p-4f, 0x1.c6db2ep-1f, -0x1.8b70c2p-2f, 0x1.6292aap-3f}},
-      {0x3d80, {0x1.461a4ep-2f, 0x1.742cfcp-1f, -0x1.08c288p-2f, 0x1.837b64p-4f}},
-      {0x3ec0, {0x1.0be8aep-1f, 0x1.2f22c8p-1f, -0x1.5c99b6p-3f, 0x1.904b7ep-5f}},
-      {0x4040, {0x1.81ef3p-1f, 0x1.e1906p-2f, -0x1.b9de16p-4f, 0x1.9d98cep-6f}},
-      {0x4140, {0x1.ee1fc8p-1f, 0x1.85eac2p-2f, -0x1.231638p-4f, 0x1.c39d0cp-7f}},
-      {0x4280, {0x1.2dbf1cp+0f, 0x1.3a5f48p-2f, -0x1.6e50e8p-5f, 0x1.83cd26p-8f}},
-      {0x4480, {0x1.810ba2p+0f, 0x1.c6e92ap-3f, -0x1.8cb336p-6f, 0x1.6bcd28p-9f}},
-      {0x4580, {0x1.b46d64p+0f, 0x1.737c46p-3f, -0x1.feee14p-7f, 0x1.3e7e32p-10f}},
-      {0x4780, {0x1.01e8cap+1f, 0x1.10b382p-3f, -0x1.153b06p-7f, 0x1.00df66p-11f}},
-      {0x4940, {0x1.2cfd9p+1f, 0x1.849536p-4f, -0x1.1308d2p-8f, 0x1.5306fp-13f}},
-      {0x4b80, {0x1.5aa4cep+1f, 0x1.104ae2p-4f, -0x1.12d376p-9f, 0x1.fe9a7ap-15f}},
-      {0x4d40, {0x1.85b536p+1f, 0x1.84d97ep-5f, -0x1.154226p-10f, 0x1.5ee4c2p-16f}},
-      {0x4f40, {0x1.af07dcp+1f, 0x1.192c88p-5f, -0x1.1d3ac6p-11f, 0x1.ea1942p-18f}},
-      {0x5140, {0x1.de6c02p+1f, 0x1.85dd1p-6f, -0x1.205d18p-12f, 0x1.9e6eaep-19f}},
-      {0x5340, {0x1.03df26p+2f, 0x1.19a9ep-6f, -0x1.22e56ep-13f, 0x1.075e0ep-20f}},
-      {0x5540, {0x1.1b937ep+2f, 0x1.84c578p-7f, -0x1.143688p-14f, 0x1.58aef2p-22f}},
-      {0x5780, {0x1.32681p+2f, 0x1.0ff7e6p-7f, -0x1.0ca83ap-15f, 0x1.c86e98p-24f}},
-      {0x5980, {0x1.4aec84p+2f, 0x1.729034p-8f, -0x1.f09ff8p-17f, 0x1.1c7fp-25f}},
-      {0x5c00, {0x1.62e494p+2f, 0x1.ff318cp-9f, -0x1.e8ff2ap-18f, 0x1.b603f6p-27f}},
-      {0x5d80, {0x1.7746fcp+2f, 0x1.7350b6p-9f, -0x1.fa76e6p-19f, 0x1.2f906p-28f}},
-      {0x5fc0, {0x1.8d38c6p+2f, 0x1.07eccp-9f, -0x1.055e4ap-19f, 0x1.e4a852p-30f}},
-      {0x6180, {0x1.a3a602p+2f, 0x1.71dd66p-10f, -0x1.e4f0a6p-21f, 0x1.0349fcp-31f}},
-      {0x6440, {0x1.bf802ap+2f, 0x1.e07e08p-11f, -0x1.aae31cp-22f, 0x1.5a9b04p-33f}},
-      {0x6600, {0x1.d591c2p+2f, 0x1.546612p-11f, -0x1.aa8b92p-23f, 0x1.da3e04p-35f}},
-      {0x6840, {0x1.ebdc4ep+2f, 0x1.e08c94p-12f, -0x1.a8bf36p-24f, 0x1.4cbe38p-36f}},
-      {0x6a00, {0x1.00f8p+3f, 0x1.52f714p-12f, -0x1.929a28p-25f, 0x1.75c9c6p-38f}},
-      {0x6d00, {0x1.11509p+3f, 0x1.96e7a4p-13f, -0x1.236f2ep-26f, 0x1.4b0a82p-40f}},
-      {0x7000, {0x1.205be4p+3f, 0x1.fb4e8ep-14f, -0x1.bdbf36p-28f, 0x1.300a16p-42f}},
-      {0x7280, {0x1.2fe574p+3f, 0x1.389a94p-14f, -0x1.5699bp-29f, 0x1.27e5ccp-44f}},
-      {0x7540, {0x1.3f3b96p+3f, 0x1.84d942p-15f, -0x1.12f41cp-30f, 0x1.4ac544p-46f}},
-      {0x7800, {0x1.4cb85ap+3f, 0x1.fc3706p-16f, -0x1.c6640ap-32f, 0x1.43d46cp-48f}},
-      {0x7a80, {0x1.5c41a8p+3f, 0x1.391e46p-16f, -0x1.5f6ed2p-33f, 0x1.4bc65ep-50f}},
-      {0x7c00, {}},
-      {0x7c40, {}, true},
-      {0x8000, {}},
-      {0x8040, {}, true},
-      {0xfc00, {}},
-      {0xfc40, {}, true}};
+  static constexpr char32_t runs[] =
+      U"\x0000\x00000000\x00000000\x00000000\x00000000"
+      U"\x0040\xc1479bcf\x487b0ae5\xd0ccb1d7\x58e7320f"
+      U"\x0080\xc13c84e7\x47fac2d6\xcfca1541\x575d02bb"
+      U"\x0100\xc1317075\x477e0583\xcee34669\x56230c4f"
+      U"\x0180\xc12af3eb\x47292f2b\xce475b2c\x5536f799"
+      U"\x0280\xc122c84b\x46cbb046\xcd941e0f\x543128e6"
+      U"\x03c0\xc11c4b9d\x4687e80f\xcd04604e\x5352559e"
+      U"\x0600\xc114c589\x46292332\xcc460c54\x523219a6"
+      U"\x0900\xc10c99c1\x45cb70da\xcb92ae93\x512b99dc"
+      U"\x0bc0\xc10596dd\x45834d93\xcaf3a1e2\x5034b7df"
+      U"\x0e00\xc0fd3083\x4529dcf1\xca4fd55f\x4f553b76"
+      U"\x1080\xc0f0371f\x44e2b477\xc9bb976c\x4e87eaa0"
+      U"\x1280\xc0e472ad\x449d01b8\xc93488d8\x4db5236e"
+      U"\x14c0\xc0d84d71\x4456a7d6\xc8a7c5f1\x4ce4a9d3"
+      U"\x16c0\xc0cd1045\x4417ab3d\xc82e790e\x4c405f2b"
+      U"\x18c0\xc0c22097\x43d7a47b\xc7b3b019\x4b9c1d6b"
+      U"\x1a40\xc0b95814\x43a38842\xc74699e4\x4ad8fb52"
+      U"\x1c80\xc0adac62\x4362ad25\xc6ba9a2d\x4a0379d5"
+      U"\x1e80\xc0a1e89c\x431d59a9\xc639ffe7\x494ec942"
+      U"\x2080\xc0977e36\x42e2c96e\xc5bc047d\x48883ae1"
+      U"\x2280\xc08bba5a\x429d332a\xc5360bfa\x47b8fdb5"
+      U"\x24c0\xc07f2aec\x42573bb4\xc4ad6969\x4702d81c"
+      U"\x2680\xc06b17af\x421d21bf\xc436771e\x463f3778"
+      U"\x2880\xc0564369\x41e2d961\xc3bd4f90\x458d6cdb"
+      U"\x2a40\xc0413e00\x41a37b31\xc345c122\x44d590db"
+      U"\x2c80\xc029e790\x41631232\xc2bfaa99\x44154c89"
+      U"\x2e00\xc0177e5c\x412a6b5b\xc25a4fec\x4385e0a4"
+      U"\x3000\xc005158d\x40ffe9e2\xc1fb3c7c\x4301a5e2"
+      U"\x3100\xbfed9b58\x40cc964e\xc19d51a5\x42644e50"
+      U"\x3280\xbfcc0601\x409d8726\xc1404b9b\x42026929"
+      U"\x3400\xbfb17027\x407f8269\xc0f468ec\x415e2468"
+      U"\x3540\xbf8ea2fe\x4042ea36\xc090b9b4\x40d9453e"
+      U"\x3680\xbf669871\x401d6462\xc03c6a83\x4064d88e"
+      U"\x3800\xbf317066\x3fffb3d6\xbff772c0\x3fed509a"
+      U"\x3900\xbef0a4c4\x3fcccc83\xbfa2378c\x3f8c90b1"
+      U"\x3a00\xbe9349db\x3faa8a94\xbf5d4903\x3f10af3c"
+      U"\x3b40\xbdc99b5e\x3f8d3ff1\xbf1c3e95\x3ede926c"
+      U"\x3bc0\x00000000\x00000000\x00000000\x00000000"
+      U"\x3c00\x32fc8820\x3f7ffebe\xbeff07ec\x3e9529b5"
+      U"\x3c80\x3df13d0c\x3f636d97\xbec5b861\x3e314955"
+      U"\x3d80\x3ea30d27\x3f3a167e\xbe846144\x3dc1bdb2"
+      U"\x3ec0\x3f05f457\x3f179164\xbe2e4cdb\x3d4825bf"
+      U"\x4040\x3f40f798\x3ef0c830\xbddcef0b\x3ccecc67"
+      U"\x4140\x3f770fe4\x3ec2f561\xbd918b1c\x3c61ce86"
+      U"\x4280\x3f96df8e\x3e9d2fa4\xbd372874\x3bc1e693"
+      U"\x4480\x3fc085d1\x3e637495\xbcc6599b\x3b35e694"
+      U"\x4580\x3fda36b2\x3e39be23\xbc7f770a\x3a9f3f19"
+      U"\x4780\x4000f465\x3e0859c1\xbc0a9d83\x3a006fb3"
+      U"\x4940\x40167ec8\x3dc24a9b\xbb898469\x39298378"
+      U"\x4b80\x402d5267\x3d882571\xbb0969bb\x387f4d3d"
+      U"\x4d40\x4042da9b\x3d426cbf\xba8aa113\x37af7261"
+      U"\x4f40\x405783ee\x3d0c9644\xba0e9d63\x36f50ca1"
+      U"\x5140\x406f3601\x3cc2ee88\xb9902e8c\x364f3757"
+      U"\x5340\x4081ef93\x3c8cd4f0\xb91172b7\x3583af07"
+      U"\x5540\x408dc9bf\x3c4262bc\xb88a1b44\x34ac5779"
+      U"\x5780\x40993408\x3c07fbf3\xb806541d\x33e4374c"
+      U"\x5980\x40a57642\x3bb9481a\xb7784ffc\x330e3f80"
+      U"\x5c00\x40b1724a\x3b7f98c6\xb6f47f95\x325b01fb"
+      U"\x5d80\x40bba37e\x3b39a85b\xb67d3b73\x3197c830"
+      U"\x5fc0\x40c69c63\x3b03f660\xb602af25\x30f25429"
+      U"\x6180\x40d1d301\x3ab8eeb3\xb5727853\x3001a4fe"
+      U"\x6440\x40dfc015\x3a703f04\xb4d5718e\x2f2d4d82"
+      U"\x6600\x40eac8e1\x3a2a3309\xb45545c9\x2e6d1f02"
+      U"\x6840\x40f5ee27\x39f0464a\xb3d45f9b\x2da65f1c"
+      U"\x6a00\x41007c00\x39a97b8a\xb3494d14\x2cbae4e3"
+      U"\x6d00\x4108a848\x394b73d2\xb291b797\x2ba58541"
+      U"\x7000\x41102df2\x38fda747\xb1dedf9b\x2a98050b"
+      U"\x7280\x4117f2ba\x389c4d4a\xb12b4cd8\x2993f2e6"
+      U"\x7540\x411f9dcb\x38426ca1\xb0897a0e\x28a562a2"
+      U"\x7800\x41265c2d\x37fe1b83\xafe33205\x27a1ea36"
+      U"\x7a80\x412e20d4\x379c8f23\xaf2fb769\x26a5e32f"
+      U"\x7c00\x00000000\x00000000\x00000000\x00000000"
+      U"\x7c40\x7fc00000\x00000000\x00000000\x00000000"
+      U"\x8000\x00000000\x00000000\x00000000\x00000000"
+      U"\x8040\x7fc00000\x00000000\x00000000\x00000000"
+      U"\xfc00\x00000000\x00000000\x00000000\x00000000"
+      U"\xfc40\x7fc00000\x00000000\x00000000\x00000000";
 };
 template <>
 struct cubics<struct log2_kernel> {
   static constexpr bool exist = true;
-  static constexpr cubic_run runs[] = {
-      {0x0000, {}},
-      {0x0040, {-0x1.1ffeaep+4f, 0x1.6a55ep+18f, -0x1.230c9cp+35f, 0x1.38aebap+51f}},
-      {0x0080, {-0x1.0ffabp+4f, 0x1.6bccd6p+17f, -0x1.37c834p+33f, 0x1.a10b5p+48f}},
-      {0x00c0, {-0x1.06a08ep+4f, 0x1.e664dep+16f, -0x1.15d33ep+32f, 0x1.d835ep+46f}},
-      {0x0140, {-0x1.f5ae64p+3f, 0x1.253d98p+16f, -0x1.a55e1ep+30f, 0x1.e95eccp+44f}},
-      {0x0200, {-0x1.dffb6p+3f, 0x1.6dce88p+15f, -0x1.413a3ap+29f, 0x1.b69214p+42f}},
-      {0x0340, {-0x1.c992ecp+3f, 0x1.c39122p+14f, -0x1.f4e04cp+27f, 0x1.c1b764p+40f}},
-      {0x0500, {-0x1.b5b27p+3f, 0x1.26a53cp+14f, -0x1.b867aep+26f, 0x1.1de19cp+39f}},
-      {0x0740, {-0x1.a48a28p+3f, 0x1.95d8acp+13f, -0x1.9e1744p+25f, 0x1.6af43p+37f}},
-      {0x0940, {-0x1.937194p+3f, 0x1.18a038p+13f, -0x1.8ec746p+24f, 0x1.e5b842p+35f}},
-      {0x0bc0, {-0x1.81735ap+3f, 0x1.7a7f02p+12f, -0x1.600d2ep+23f, 0x1.0cbe96p+34f}},
-      {0x0dc0, {-0x1.6f3efcp+3f, 0x1.00dc06p+12f, -0x1.5ac37ap+22f, 0x1.c1342ep+32f}},
-      {0x1000, {-0x1.5ffcc2p+3f, 0x1.6ee88ap+11f, -0x1.4bf8b6p+21f, 0x1.ee65b4p+30f}},
-      {0x1200, {-0x1.4d4646p+3f, 0x1.ea5838p+10f, -0x1.2d45dep+20f, 0x1.37c40ap+29f}},
-      {0x1480, {-0x1.3a8f62p+3f, 0x1.4792a6p+10f, -0x1.14131cp+19f, 0x1.a80bdep+27f}},
-      {0x1680, {-0x1.2992fp+3f, 0x1.c398cp+9f, -0x1.f5391p+17f, 0x1.c2b6eep+25f}},
-      {0x1900, {-0x1.15b27p+3f, 0x1.26a554p+9f, -0x1.b8699ap+16f, 0x1.1de6cap+24f}},
-      {0x1b40, {-0x1.048a3ap+3f, 0x1.95ea22p+8f, -0x1.9e90cap+15f, 0x1.6a754ep+22f}},
-      {0x1d40, {-0x1.e6e0a4p+2f, 0x1.184ba6p+8f, -0x1.8ec7d2p+14f, 0x1.fae014p+20f}},
-      {0x1f40, {-0x1.c918acp+2f, 0x1.98f8fap+7f, -0x1.dd04b4p+13f, 0x1.5aa62p+20f}},
-      {0x2080, {-0x1.b51f5ap+2f, 0x1.4767dp+7f, -0x1.10abccp+13f, 0x1.8eefep+18f}},
-      {0x2240, {-0x1.96ca4p+2f, 0x1.d7e7f6p+6f, -0x1.1f7544p+12f, 0x1.41755ap+17f}},
-      {0x2480, {-0x1.751f54p+2f, 0x1.47667ep+6f, -0x1.10a116p+11f, 0x1.8eb9aap+15f}},
-      {0x2640, {-0x1.56ca4p+2f, 0x1.d7e834p+5f, -0x1.1f7746p+10f, 0x1.417ebcp+14f}},
-      {0x2880, {-0x1.351f4ap+2f, 0x1.476496p+5f, -0x1.10919cp+9f, 0x1.8e6b44p+12f}},
-      {0x2a40, {-0x1.16ca78p+2f, 0x1.d8133p+4f, -0x1.215c7ap+8f, 0x1.4d56a2p+11f}},
-      {0x2c40, {-0x1.f4cd74p+1f, 0x1.5b28fp+4f, -0x1.3943f8p+7f, 0x1.087194p+10f}},
-      {0x2dc0, {-0x1.bcfa6ep+1f, 0x1.0092a4p+4f, -0x1.5784fep+6f, 0x1.b9aec6p+8f}},
-      {0x2fc0, {-0x1.85db3ap+1f, 0x1.7c6db4p+3f, -0x1.74dfap+5f, 0x1.51b99cp+7f}},
-      {0x3140, {-0x1.4dc8dp+1f, 0x1.19355p+3f, -0x1.9fc52ep+4f, 0x1.2daf4ap+6f}},
-      {0x32c0, {-0x1.1f5f4ap+1f, 0x1.b536dep+2f, -0x1.f2e41ap+3f, 0x1.0ffbd6p+5f}},
-      {0x3480, {-0x1.d47f4ep+0f, 0x1.480208p+2f, -0x1.1a9f4cp+3f, 0x1.e228fep+3f}},
-      {0x35c0, {-0x1.79f15ep+0f, 0x1.00498ap+2f, -0x1.5178dp+2f, 0x1.96c9fep+2f}},
-      {0x37c0, {-0x1.0bb8d4p+0f, 0x1.7d0684p+1f, -0x1.8102c4p+1f, 0x1.94b782p+1f}},
-      {0x38c0, {-0x1.810c8cp-1f, 0x1.36b27ap+1f, -0x1.f9d216p+0f, 0x1.923c6p+0f}},
-      {0x3a00, {-0x1.a8f8cep-2f, 0x1.ebf694p+0f, -0x1.3e5f9ep+0f, 0x1.9eb636p-1f}},
-      {0x3b40, {-0x1.22d46cp-3f, 0x1.974bbap+0f, -0x1.b6013ep-1f, 0x1.ca9768p-2f}},
-      {0x3bc0, {}},
-      {0x3c00, {0x1.fb45p-26f, 0x1.714dacp+0f, -0x1.6ecb46p-1f, 0x1.a13bc4p-2f}},
-      {0x3c80, {0x1.5c01cp-3f, 0x1.48408ep+0f, -0x1.209362p-1f, 0x1.15f506p-2f}},
-      {0x3d40, {0x1.91bc5p-2f, 0x1.194f4ep+0f, -0x1.a4868ep-2f, 0x1.453f16p-3f}},
-      {0x3e80, {0x1.66a06cp-1f, 0x1.c66466p-1f, -0x1.11b1bap-2f, 0x1.50743p-4f}},
-      {0x4000, {0x1.0000f6p+0f, 0x1.70cd5ep-1f, -0x1.616abep-3f, 0x1.402eeap-5f}},
-      {0x4140, {0x1.647076p+0f, 0x1.192154p-1f, -0x1.9f874p-4f, 0x1.30fe52p-6f}},
-      {0x42c0, {0x1.c1434ap+0f, 0x1.b51b26p-2f, -0x1.f30c5ep-5f, 0x1.16d33p-7f}},
-      {0x4440, {0x1.0b329p+1f, 0x1.5b2674p-2f, -0x1.391e02p-5f, 0x1.07e1b4p-8f}},
-      {0x45c0, {0x1.430594p+1f, 0x1.00923p-2f, -0x1.57795ap-6f, 0x1.b96814p-10f}},
-      {0x47c0, {0x1.7a24dp+1f, 0x1.7c6b8cp-3f, -0x1.74c02cp-7f, 0x1.513b72p-11f}},
-      {0x4940, {0x1.b23784p+1f, 0x1.192c3ep-3f, -0x1.9f26ep-8f, 0x1.2bfc28p-12f}},
-      {0x4ac0, {0x1.e0a092p+1f, 0x1.b51ad6p-4f, -0x1.ee78f6p-9f, 0x1.fda07ap-14f}},
-      {0x4c80, {0x1.0ae052p+2f, 0x1.477978p-4f, -0x1.113ad4p-9f, 0x1.91c444p-15f}},
-      {0x4e40, {0x1.2935c6p+2f, 0x1.d7e52ep-5f, -0x1.1f5e32p-10f, 0x1.410954p-16f}},
-      {0x5080, {0x1.4ae05cp+2f, 0x1.477796p-5f, -0x1.112b88p-11f, 0x1.9176c8p-18f}},
-      {0x5240, {0x1.6935c6p+2f, 0x1.d7e57p-6f, -0x1.1f606p-12f, 0x1.411388p-19f}},
-      {0x5480, {0x1.8ae062p+2f, 0x1.477646p-6f, -0x1.1120eep-13f, 0x1.914118p-21f}},
-      {0x5640, {0x1.a935c6p+2f, 0x1.d7e5ap-7f, -0x1.1f61ecp-14f, 0x1.411acap-22f}},
-      {0x5880, {0x1.cae066p+2f, 0x1.47755p-7f, -0x1.111926p-15f, 0x1.9119bp-24f}},
-      {0x5a40, {0x1.e935a2p+2f, 0x1.d80034p-8f, -0x1.208ffep-16f, 0x1.4883f6p-25f}},
-      {0x5c40, {0x1.02cee6p+3f, 0x1.59c0d8p-8f, -0x1.2a11d6p-17f, 0x1.b189a6p-27f}},
-      {0x5e40, {0x1.149c3ep+3f, 0x1.d6a07p-9f, -0x1.14237p-18f, 0x1.0cd02p-28f}},
-      {0x60c0, {0x1.27ef7ap+3f, 0x1.369d2ap-9f, -0x1.f9a848p-20f, 0x1.941344p-30f}},
-      {0x6280, {0x1.366d14p+3f, 0x1.c395fep-10f, -0x1.f51cap-21f, 0x1.c265cep-32f}},
-      {0x6500, {0x1.4a4d92p+3f, 0x1.26a4fep-10f, -0x1.b8627ep-22f, 0x1.1dd3acp-33f}},
-      {0x6740, {0x1.5b75dap+3f, 0x1.95d6bcp-11f, -0x1.9e00d4p-23f, 0x1.6aad14p-35f}},
-      {0x6940, {0x1.6c8e6cp+3f, 0x1.189fcp-11f, -0x1.8ebe44p-24f, 0x1.e58ed2p-37f}},
-      {0x6bc0, {0x1.7e8caap+3f, 0x1.7a7c96p-12f, -0x1.5ff51p-25f, 0x1.0c789ap-38f}},
-      {0x6dc0, {0x1.90c10ap+3f, 0x1.00d792p-12f, -0x1.5a7bbcp-26f, 0x1.bffcccp-40f}},
-      {0x7000, {0x1.a00342p+3f, 0x1.6ee6e8p-13f, -0x1.4bea66p-27f, 0x1.ee1dbp-42f}},
-      {0x7200, {0x1.b2b984p+3f, 0x1.eadc58p-14f, -0x1.33058cp-28f, 0x1.553de2p-43f}},
-      {0x7440, {0x1.c2ce38p+3f, 0x1.5a4136p-14f, -0x1.2f9e04p-29f, 0x1.d45d48p-45f}},
-      {0x7600, {0x1.d2b984p+3f, 0x1.eadc72p-15f, -0x1.330668p-30f, 0x1.5541ccp-46f}},
-      {0x7840, {0x1.e2ce38p+3f, 0x1.5a4144p-15f, -0x1.2f9e8cp-31f, 0x1.d4603p-48f}},
-      {0x7a00, {0x1.f2b8a4p+3f, 0x1.ec068cp-16f, -0x1.3fac88p-32f, 0x1.a32c5cp-49f}},
-      {0x7c00, {}},
-      {0x7c40, {}, true},
-      {0x8000, {}},
-      {0x8040, {}, true},
-      {0xfc00, {}},
-      {0xfc40, {}, true}};
+  static constexpr char32_t runs[] =
+      U"\x0000\x00000000\x00000000\x00000000\x00000000"
+      U"\x0040\xc18fff57\x48b52af0\xd111864e\x591c575d"
+      U"\x0080\xc187fd58\x4835e66b\xd01be41a\x57d085a8"
+      U"\x00c0\xc1835047\x47f3326f\xcf8ae99f\x56ec1af0"
+      U"\x0140\xc17ad732\x47929ecc\xced2af0f\x55f4af66"
+      U"\x0200\xc16ffdb0\x4736e744\xce209d1d\x54db490a"
+      U"\x0340\xc164c976\x46e1c891\xcd7a7026\x53e0dbb2"
+      U"\x0500\xc15ad938\x4693529e\xccdc33d7\x530ef0ce"
+      U"\x0740\xc1524514\x464aec56\xcc4f0ba2\x52357a18"
+      U"\x0940\xc149b8ca\x460c501c\xcbc763a3\x5172dc21"
+      U"\x0bc0\xc140b9ad\x45bd3f81\xcb300697\x50865f4b"
+      U"\x0dc0\xc1379f7e\x45806e03\xcaad61bd\x4fe09a17"
+      U"\x1000\xc12ffe61\x45377445\xca25fc5b\x4ef732da"
+      U"\x1200\xc126a323\x44f52c1c\xc996a2ef\x4e1be205"
+      U"\x1480\xc11d47b1\x44a3c953\xc90a098e\x4d5405ef"
+      U"\x1680\xc114c978\x4461cc60\xc87a9c88\x4c615b77"
+      U"\x1900\xc10ad938\x441352aa\xc7dc34cd\x4b8ef365"
+      U"\x1b40\xc102451d\x43caf511\xc74f4865\x4ab53aa7"
+      U"\x1d40\xc0f37052\x438c25d3\xc6c763e9\x49fd700a"
+      U"\x1f40\xc0e48c56\x434c7c7d\xc66e825a\x49ad5310"
+      U"\x2080\xc0da8fad\x4323b3e8\xc60855e6\x48c777f0"
+      U"\x2240\xc0cb6520\x42ebf3fb\xc58fbaa2\x4820baad"
+      U"\x2480\xc0ba8faa\x42a3b33f\xc508508b\x47475cd5"
+      U"\x2640\xc0ab6520\x426bf41a\xc48fbba3\x46a0bf5e"
+      U"\x2880\xc09a8fa5\x4223b24b\xc40848ce\x45c735a2"
+      U"\x2a40\xc08b653c\x41ec0998\xc390ae3d\x4526ab51"
+      U"\x2c40\xc07a66ba\x41ad9478\xc31ca1fc\x448438ca"
+      U"\x2dc0\xc05e7d37\x41804952\xc2abc27f\x43dcd763"
+      U"\x2fc0\xc042ed9d\x413e36da\xc23a6fd0\x4328dcce"
+      U"\x3140\xc026e468\x410c9aa8\xc1cfe297\x4296d7a5"
+      U"\x32c0\xc00fafa5\x40da9b6f\xc179720d\x4207fdeb"
+      U"\x3480\xbfea3fa7\x40a40104\xc10d4fa6\x4171147f"
+      U"\x35c0\xbfbcf8af\x408024c5\xc0a8bc68\x40cb64ff"
+      U"\x37c0\xbf85dc6a\x403e8342\xc0408162\x404a5bc1"
+      U"\x38c0\xbf408646\x401b593d\xbffce90b\x3fc91e30"
+      U"\x3a00\xbed47c67\x3ff5fb4a\xbf9f2fcf\x3f4f5b1b"
+      U"\x3b40\xbe116a36\x3fcba5dd\xbf5b009f\x3ee54bb4"
+      U"\x3bc0\x00000000\x00000000\x00000000\x00000000"
+      U"\x3c00\x32fda280\x3fb8a6d6\xbf3765a3\x3ed09de2"
+      U"\x3c80\x3e2e00e0\x3fa42047\xbf1049b1\x3e8afa83"
+      U"\x3d40\x3ec8de28\x3f8ca7a7\xbed24347\x3e229f8b"
+      U"\x3e80\x3f335036\x3f633233\xbe88d8dd\x3da83a18"
+      U"\x4000\x3f80007b\x3f3866af\xbe30b55f\x3d201775"
+      U"\x4140\x3fb2383b\x3f0c90aa\xbdcfc3a0\x3c987f29"
+      U"\x42c0\x3fe0a1a5\x3eda8d93\xbd79862f\x3c0b6998"
+      U"\x4440\x40059948\x3ead933a\xbd1c8f01\x3b83f0da"
+      U"\x45c0\x402182ca\x3e804918\xbcabbcad\x3adcb40a"
+      U"\x47c0\x403d1268\x3e3e35c6\xbc3a6016\x3a289db9"
+      U"\x4940\x40591bc2\x3e0c961f\xbbcf9370\x3995fe14"
+      U"\x4ac0\x40705049\x3dda8d6b\xbb773c7b\x38fed03d"
+      U"\x4c80\x40857029\x3da3bcbc\xbb089d6a\x3848e222"
+      U"\x4e40\x40949ae3\x3d6bf297\xba8faf19\x37a084aa"
+      U"\x5080\x40a5702e\x3d23bbcb\xba0895c4\x36c8bb64"
+      U"\x5240\x40b49ae3\x3cebf2b8\xb98fb030\x362089c4"
+      U"\x5480\x40c57031\x3ca3bb23\xb9089077\x3548a08c"
+      U"\x5640\x40d49ae3\x3c6bf2d0\xb88fb0f6\x34a08d65"
+      U"\x5880\x40e57033\x3c23baa8\xb8088c93\x33c88cd8"
+      U"\x5a40\x40f49ad1\x3bec001a\xb79047ff\x332441fb"
+      U"\x5c40\x41016773\x3bace06c\xb71508eb\x3258c4d3"
+      U"\x5e40\x410a4e1f\x3b6b5038\xb68a11b8\x31866810"
+      U"\x60c0\x4113f7bd\x3b1b4e95\xb5fcd424\x30ca09a2"
+      U"\x6280\x411b368a\x3ae1caff\xb57a8e50\x2fe132e7"
+      U"\x6500\x412526c9\x3a93527f\xb4dc313f\x2f0ee9d6"
+      U"\x6740\x412dbaed\x3a4aeb5e\xb44f006a\x2e35568a"
+      U"\x6940\x41364736\x3a0c4fe0\xb3c75f22\x2d72c769"
+      U"\x6bc0\x413f4655\x39bd3e4b\xb32ffa88\x2c863c4d"
+      U"\x6dc0\x41486085\x39806bc9\xb2ad3dde\x2bdffe66"
+      U"\x7000\x415001a1\x39377374\xb225f533\x2af70ed8"
+      U"\x7200\x41595cc2\x38f56e2c\xb19982c6\x2a2a9ef1"
+      U"\x7440\x4161671c\x38ad209b\xb117cf02\x296a2ea4"
+      U"\x7600\x41695cc2\x38756e39\xb0998334\x28aaa0e6"
+      U"\x7840\x4171671c\x382d20a2\xb017cf46\x27ea3018"
+      U"\x7a00\x41795c52\x37f60346\xaf9fd644\x2751962e"
+      U"\x7c00\x00000000\x00000000\x00000000\x00000000"
+      U"\x7c40\x7fc00000\x00000000\x00000000\x00000000"
+      U"\x8000\x00000000\x00000000\x00000000\x00000000"
+      U"\x8040\x7fc00000\x00000000\x00000000\x00000000"
+      U"\xfc00\x00000000\x00000000\x00000000\x00000000"
+      U"\xfc40\x7fc00000\x00000000\x00000000\x00000000";
 };
 template <>
 struct cubics<struct log10_kernel> {
   static constexpr bool exist = true;
-  static constexpr cubic_run runs[] = {
-      {0x0000, {}},
-      {0x0040, {-0x1.5ac5fap+2f, 0x1.b6412ap+16f, -0x1.6c05b2p+33f, 0x1.a17f52p+49f}},
-      {0x0080, {-0x1.4787ecp+2f, 0x1.be659ep+15f, -0x1.bfa10cp+31f, 0x1.af0e12p+47f}},
-      {0x00c0, {-0x1.3c3c5cp+2f, 0x1.254e5cp+15f, -0x1.55397cp+30f, 0x1.3102e4p+45f}},
-      {0x0140, {-0x1.2e0c8ap+2f, 0x1.62e32cp+14f, -0x1.0cdb78p+29f, 0x1.6671c2p+43f}},
-      {0x0200, {-0x1.20fbc4p+2f, 0x1.b9ae76p+13f, -0x1.8b15c8p+27f, 0x1.1687eep+41f}},
-      {0x0340, {-0x1.137e26p+2f, 0x1.10a3cp+13f, -0x1.3260fap+26f, 0x1.14f47cp+39f}},
-      {0x0540, {-0x1.062972p+2f, 0x1.51348cp+12f, -0x1.d5f3a4p+24f, 0x1.102426p+37f}},
-      {0x07c0, {-0x1.f6aba4p+1f, 0x1.c85bfcp+11f, -0x1.a950aep+23f, 0x1.3f9f04p+35f}},
-      {0x0a00, {-0x1.de5dc6p+1f, 0x1.274c56p+11f, -0x1.6ccdp+22f, 0x1.80b502p+33f}},
-      {0x0c80, {-0x1.c7d47cp+1f, 0x1.8a3564p+10f, -0x1.49ad9ap+21f, 0x1.ec7422p+31f}},
-      {0x0e40, {-0x1.b590f6p+1f, 0x1.1b87e4p+10f, -0x1.522634p+20f, 0x1.62546cp+30f}},
-      {0x1080, {-0x1.a14afap+1f, 0x1.88dbdep+9f, -0x1.3bc80cp+19f, 0x1.9ebeacp+28f}},
-      {0x1300, {-0x1.88bbeep+1f, 0x1.fa22fap+8f, -0x1.0bf112p+18f, 0x1.eb7e3ap+26f}},
-      {0x1500, {-0x1.74e84ep+1f, 0x1.61e03ep+8f, -0x1.008a42p+17f, 0x1.2d4018p+25f}},
-      {0x17c0, {-0x1.5c8adp+1f, 0x1.c874e4p+7f, -0x1.aca85cp+15f, 0x1.4db34ep+23f}},
-      {0x19c0, {-0x1.469aa4p+1f, 0x1.3401c4p+7f, -0x1.8bd20ap+14f, 0x1.b34798p+21f}},
-      {0x1c40, {-0x1.30e1fep+1f, 0x1.a1a95cp+6f, -0x1.702504p+13f, 0x1.1575fcp+20f}},
-      {0x1e80, {-0x1.19420cp+1f, 0x1.103b64p+6f, -0x1.311882p+12f, 0x1.1a1c9ep+18f}},
-      {0x2100, {-0x1.01522ep+1f, 0x1.63998cp+5f, -0x1.122a5ep+11f, 0x1.8bb27ap+16f}},
-      {0x2300, {-0x1.dd398cp+0f, 0x1.fb84ep+4f, -0x1.1743b6p+10f, 0x1.2cb184p+15f}},
-      {0x2480, {-0x1.c145d4p+0f, 0x1.899bfp+4f, -0x1.433e6ep+9f, 0x1.c74ebap+13f}},
-      {0x2680, {-0x1.9866acp+0f, 0x1.116894p+4f, -0x1.461556p+8f, 0x1.8107aap+12f}},
-      {0x2840, {-0x1.7a90fap+0f, 0x1.a0edd8p+3f, -0x1.6c37f6p+7f, 0x1.13d03ep+11f}},
-      {0x2a00, {-0x1.543cbap+0f, 0x1.2810e6p+3f, -0x1.7a29d6p+6f, 0x1.c52256p+9f}},
-      {0x2c00, {-0x1.343c82p+0f, 0x1.ba65aep+2f, -0x1.945974p+5f, 0x1.34a2dp+8f}},
-      {0x2e00, {-0x1.072be6p+0f, 0x1.280724p+2f, -0x1.7ae498p+4f, 0x1.d0bb1p+6f}},
-      {0x2fc0, {-0x1.d56f96p-1f, 0x1.ca06e8p+1f, -0x1.bcd07p+3f, 0x1.7ce0e2p+5f}},
-      {0x3180, {-0x1.87921ep-1f, 0x1.434458p+1f, -0x1.c8c01p+2f, 0x1.3b117cp+4f}},
-      {0x3340, {-0x1.4a2382p-1f, 0x1.ea508cp+0f, -0x1.086d0ep+2f, 0x1.2b367ap+3f}},
-      {0x3480, {-0x1.1a0eap-1f, 0x1.8a9deep+0f, -0x1.4f0ee2p+1f, 0x1.0aebfp+2f}},
-      {0x3600, {-0x1.b42eep-2f, 0x1.2827bap+0f, -0x1.7e2546p+0f, 0x1.e89edep+0f}},
-      {0x3780, {-0x1.50f44cp-2f, 0x1.da275cp-1f, -0x1.ef03a4p-1f, 0x1.082a9cp+0f}},
-      {0x38c0, {-0x1.cfa93ep-3f, 0x1.767b1ap-1f, -0x1.386614p-1f, 0x1.1f2346p-1f}},
-      {0x39c0, {-0x1.25b902p-3f, 0x1.35392ep-1f, -0x1.a5de3cp-2f, 0x1.2e5acp-2f}},
-      {0x3b00, {-0x1.db0fa8p-5f, 0x1.fc2c3ep-2f, -0x1.204594p-2f, 0x1.7b890cp-3f}},
-      {0x3bc0, {}},
-      {0x3c00, {0x1.fee8bp-26f, 0x1.bcb11p-2f, -0x1.ba0c32p-3f, 0x1.fc6bbp-4f}},
-      {0x3c80, {0x1.a30a4p-5f, 0x1.8b4064p-2f, -0x1.5b7bap-3f, 0x1.505deap-4f}},
-      {0x3d40, {0x1.e3c226p-4f, 0x1.5296d2p-2f, -0x1.f66accp-4f, 0x1.7821fcp-5f}},
-      {0x3e80, {0x1.afd6f8p-3f, 0x1.11686ap-2f, -0x1.45803ep-4f, 0x1.797abp-6f}},
-      {0x4040, {0x1.4f372ep-2f, 0x1.a2737ap-3f, -0x1.835edap-5f, 0x1.79e11ap-7f}},
-      {0x4140, {0x1.ad3066p-2f, 0x1.52b726p-3f, -0x1.fa4028p-6f, 0x1.88a9acp-8f}},
-      {0x4240, {0x1.fabb1ep-2f, 0x1.1c5f28p-3f, -0x1.604338p-6f, 0x1.aa71c4p-9f}},
-      {0x4400, {0x1.3441d8p-1f, 0x1.bc5662p-4f, -0x1.ae446ap-7f, 0x1.96cb48p-10f}},
-      {0x4540, {0x1.70ba6ap-1f, 0x1.52307p-4f, -0x1.eaa1acp-8f, 0x1.4a2ba2p-11f}},
-      {0x4700, {0x1.b0b34ep-1f, 0x1.fb45acp-5f, -0x1.14199cp-8f, 0x1.16f89ep-12f}},
-      {0x48c0, {0x1.f49976p-1f, 0x1.75ddccp-5f, -0x1.2b4beep-9f, 0x1.b41662p-14f}},
-      {0x4ac0, {0x1.215ep+0f, 0x1.073ca8p-5f, -0x1.2c4434p-10f, 0x1.44009ap-15f}},
-      {0x4cc0, {0x1.475e3cp+0f, 0x1.75479ep-6f, -0x1.24fa04p-11f, 0x1.8f103cp-17f}},
-      {0x4f00, {0x1.727a7ap+0f, 0x1.faf36ep-7f, -0x1.109402p-12f, 0x1.0412b4p-18f}},
-      {0x5100, {0x1.9a227ap+0f, 0x1.62e032p-7f, -0x1.0c4562p-13f, 0x1.70ddfap-20f}},
-      {0x5300, {0x1.bf8bfp+0f, 0x1.fab5b4p-8f, -0x1.0fb7d4p-14f, 0x1.02f0b8p-21f}},
-      {0x5500, {0x1.e7310cp+0f, 0x1.63606ep-8f, -0x1.113aaap-15f, 0x1.8a91dap-23f}},
-      {0x5700, {0x1.064f8p+1f, 0x1.f9c3f4p-9f, -0x1.09d8d2p-16f, 0x1.d9e02p-25f}},
-      {0x5940, {0x1.1cd682p+1f, 0x1.522184p-9f, -0x1.e59206p-18f, 0x1.362208p-26f}},
-      {0x5b80, {0x1.30abc4p+1f, 0x1.d8cdf2p-10f, -0x1.d6f986p-19f, 0x1.9c72f6p-28f}},
-      {0x5d40, {0x1.435feep+1f, 0x1.51e39p-10f, -0x1.e102b4p-20f, 0x1.27017cp-29f}},
-      {0x5fc0, {0x1.5906a6p+1f, 0x1.c9cc7p-11f, -0x1.bb0a84p-21f, 0x1.751ecap-31f}},
-      {0x61c0, {0x1.6ef5ecp+1f, 0x1.34fc0ap-11f, -0x1.9cfd9cp-22f, 0x1.06efp-32f}},
-      {0x6400, {0x1.815194p+1f, 0x1.bbfec2p-12f, -0x1.a6659p-23f, 0x1.6d9b9ep-34f}},
-      {0x65c0, {0x1.957f82p+1f, 0x1.344fe2p-12f, -0x1.9046cp-24f, 0x1.c36ca2p-36f}},
-      {0x6840, {0x1.ab38d2p+1f, 0x1.a20196p-13f, -0x1.79e94ep-25f, 0x1.42d8e4p-37f}},
-      {0x69c0, {0x1.bc0772p+1f, 0x1.33fe2ap-13f, -0x1.89aaf2p-26f, 0x1.a5fap-39f}},
-      {0x6c80, {0x1.d4eeb6p+1f, 0x1.8a2c1ap-14f, -0x1.487d5p-27f, 0x1.e3c48ep-41f}},
-      {0x6e80, {0x1.e95fbep+1f, 0x1.10f4e4p-14f, -0x1.3bd0d4p-28f, 0x1.427ac6p-42f}},
-      {0x70c0, {0x1.fe782ep+1f, 0x1.75b44ap-15f, -0x1.2acd3p-29f, 0x1.b43f3ep-44f}},
-      {0x72c0, {0x1.0902b2p+2f, 0x1.0493c8p-15f, -0x1.07afdep-30f, 0x1.845b92p-46f}},
-      {0x7600, {0x1.18ffd2p+2f, 0x1.2669d6p-16f, -0x1.601894p-32f, 0x1.50900ap-48f}},
-      {0x78c0, {0x1.25c64cp+2f, 0x1.737034p-17f, -0x1.13bb26p-33f, 0x1.3adce4p-50f}},
-      {0x7bc0, {0x1.335e38p+2f, 0x1.c73e66p-18f, -0x1.5e6f58p-39f, 0x1.e256e2p-51f}},
-      {0x7c00, {}},
-      {0x7c40, {}, true},
-      {0x8000, {}},
-      {0x8040, {}, true},
-      {0xfc00, {}},
-      {0xfc40, {}, true}};
+  static constexpr char32_t runs[] =
+      U"\x0000\x00000000\x00000000\x00000000\x00000000"
+      U"\x0040\xc0ad62fd\x47db2095\xd03602d9\x5850bfa9"
+      U"\x0080\xc0a3c3f6\x475f32cf\xcf5fd086\x57578709"
+      U"\x00c0\xc09e1e2e\x4712a72e\xceaa9cbe\x56188172"
+      U"\x0140\xc0970645\x46b17196\xce066dbc\x553338e1"
+      U"\x0200\xc0907de2\x465cd73b\xcd458ae4\x540b43f7"
+      U"\x0340\xc089bf13\x460851e0\xcc99307d\x530a7a3e"
+      U"\x0540\xc08314b9\x45a89a46\xcbeaf9d2\x52081213"
+      U"\x07c0\xc07b55d2\x45642dfe\xcb54a857\x511fcf82"
+      U"\x0a00\xc06f2ee3\x4513a62b\xcab66680\x50405a81"
+      U"\x0c80\xc063ea3e\x44c51ab2\xca24d6cd\x4f763a11"
+      U"\x0e40\xc05ac87b\x448dc3f2\xc9a9131a\x4eb12a36"
+      U"\x1080\xc050a57d\x44446def\xc91de406\x4dcf5f56"
+      U"\x1300\xc0445df7\x43fd117d\xc885f889\x4cf5bf1d"
+      U"\x1500\xc03a7427\x43b0f01f\xc8004521\x4c16a00c"
+      U"\x17c0\xc02e4568\x43643a72\xc756542e\x4b26d9a7"
+      U"\x19c0\xc0234d52\x431a00e2\xc6c5e905\x4a59a3cc"
+      U"\x1c40\xc01870ff\x42d0d4ae\xc6381282\x498abafe"
+      U"\x1e80\xc00ca106\x42881db2\xc5988c41\x488d0e4f"
+      U"\x2100\xc000a917\x4231ccc6\xc509152f\x47c5d93d"
+      U"\x2300\xbfee9cc6\x41fdc270\xc48ba1db\x471658c2"
+      U"\x2480\xbfe0a2ea\x41c4cdf8\xc4219f37\x4663a75d"
+      U"\x2680\xbfcc3356\x4188b44a\xc3a30aab\x45c083d5"
+      U"\x2840\xbfbd487d\x415076ec\xc3361bfb\x4509e81f"
+      U"\x2a00\xbfaa1e5d\x41140873\xc2bd14eb\x4462912b"
+      U"\x2c00\xbf9a1e41\x40dd32d7\xc24a2cba\x439a5168"
+      U"\x2e00\xbf8395f3\x40940392\xc1bd724c\x42e85d88"
+      U"\x2fc0\xbf6ab7cb\x40650374\xc15e6838\x423e7071"
+      U"\x3180\xbf43c90f\x4021a22c\xc0e46008\x419d88be"
+      U"\x3340\xbf2511c1\x3ff52846\xc0843687\x41159b3d"
+      U"\x3480\xbf0d0750\x3fc54ef7\xc0278771\x408575f8"
+      U"\x3600\xbeda1770\x3f9413dd\xbfbf12a3\x3ff44f6f"
+      U"\x3780\xbea87a26\x3f6d13ae\xbf7781d2\x3f84154e"
+      U"\x38c0\xbe67d49f\x3f3b3d8d\xbf1c330a\x3f0f91a3"
+      U"\x39c0\xbe12dc81\x3f1a9c97\xbed2ef1e\x3e972d60"
+      U"\x3b00\xbd6d87d4\x3efe161f\xbe9022ca\x3e3dc486"
+      U"\x3bc0\x00000000\x00000000\x00000000\x00000000"
+      U"\x3c00\x32ff7458\x3ede5888\xbe5d0619\x3dfe35d8"
+      U"\x3c80\x3d518520\x3ec5a032\xbe2dbdd0\x3da82ef5"
+      U"\x3d40\x3df1e113\x3ea94b69\xbdfb3566\x3d3c10fe"
+      U"\x3e80\x3e57eb7c\x3e88b435\xbda2c01f\x3cbcbd58"
+      U"\x4040\x3ea79b97\x3e5139bd\xbd41af6d\x3c3cf08d"
+      U"\x4140\x3ed69833\x3e295b93\xbcfd2014\x3bc454d6"
+      U"\x4240\x3efd5d8f\x3e0e2f94\xbcb0219c\x3b5538e2"
+      U"\x4400\x3f1a20ec\x3dde2b31\xbc572235\x3acb65a4"
+      U"\x4540\x3f385d35\x3da91838\xbbf550d6\x3a2515d1"
+      U"\x4700\x3f5859a7\x3d7da2d6\xbb8a0cce\x398b7c4f"
+      U"\x48c0\x3f7a4cbb\x3d3aeee6\xbb15a5f7\x38da0b31"
+      U"\x4ac0\x3f90af00\x3d039e54\xba96221a\x3822004d"
+      U"\x4cc0\x3fa3af1e\x3cbaa3cf\xba127d02\x3747881e"
+      U"\x4f00\x3fb93d3d\x3c7d79b7\xb9884a01\x3682095a"
+      U"\x5100\x3fcd113d\x3c317019\xb90622b1\x35b86efd"
+      U"\x5300\x3fdfc5f8\x3bfd5ada\xb887dbea\x3501785c"
+      U"\x5500\x3ff39886\x3bb1b037\xb8089d55\x344548ed"
+      U"\x5700\x400327c0\x3b7ce1fa\xb784ec69\x336cf010"
+      U"\x5940\x400e6b41\x3b2910c2\xb6f2c903\x329b1104"
+      U"\x5b80\x401855e2\x3aec66f9\xb66b7cc3\x31ce397b"
+      U"\x5d40\x4021aff7\x3aa8f1c8\xb5f0815a\x311380be"
+      U"\x5fc0\x402c8353\x3a64e638\xb55d8542\x303a8f65"
+      U"\x61c0\x40377af6\x3a1a7e05\xb4ce7ece\x2f837780"
+      U"\x6400\x4040a8ca\x39ddff61\xb45332c8\x2eb6cdcf"
+      U"\x65c0\x404abfc1\x399a27f1\xb3c82360\x2de1b651"
+      U"\x6840\x40559c69\x395100cb\xb33cf4a7\x2d216c72"
+      U"\x69c0\x405e03b9\x3919ff15\xb2c4d579\x2c52fd00"
+      U"\x6c80\x406a775b\x38c5160d\xb2243ea8\x2b71e247"
+      U"\x6e80\x4074afdf\x38887a72\xb19de86a\x2aa13d63"
+      U"\x70c0\x407f3c17\x383ada25\xb1156698\x29da1f9f"
+      U"\x72c0\x40848159\x380249e4\xb083d7ef\x28c22dc9"
+      U"\x7600\x408c7fe9\x379334eb\xafb00c4a\x27a84805"
+      U"\x78c0\x4092e326\x3739b81a\xaf09dd93\x269d6e72"
+      U"\x7bc0\x4099af1c\x36e39f33\xac2f37ac\x26712b71"
+      U"\x7c00\x00000000\x00000000\x00000000\x00000000"
+      U"\x7c40\x7fc00000\x00000000\x00000000\x00000000"
+      U"\x8000\x00000000\x00000000\x00000000\x00000000"
+      U"\x8040\x7fc00000\x00000000\x00000000\x00000000"
+      U"\xfc00\x00000000\x00000000\x00000000\x00000000"
+      U"\xfc40\x7fc00000\x00000000\x00000000\x00000000";
 };
 template <>
 struct cubics<struct sigmoid_kernel> {
   static constexpr bool exist = true;
-  static constexpr cubic_run runs[] = {
-      {0x0000, {0x1.ffe00ap-2f, 0x1.c3b5e8p-2f, -0x1.320ff4p+6f, 0x1.0fa286p+13f}},
-      {0x1e40, {0x1.00c7ecp-1f, 0x1.0005d6p-2f, -0x1.5d6ef4p-11f, -0x1.462e3cp-6f}},
-      {0x3740, {0x1.3906fp-1f, 0x1.e6c15ep-3f, -0x1.c4e0ecp-6f, -0x1.9b7094p-7f}},
-      {0x3bc0, {0x1.7321fp-1f, 0x1.989e2p-3f, -0x1.7803aap-5f, -0x1.3c1e3cp-9f}},
-      {0x3e00, {0x1.a29752p-1f, 0x1.31e304p-3f, -0x1.8de644p-5f, 0x1.6fa71p-8f}},
-      {0x4080, {0x1.cf2f5cp-1f, 0x1.60a514p-4f, -0x1.189782p-5f, 0x1.958aaep-8f}},
-      {0x4280, {0x1.ece692p-1f, 0x1.23d692p-5f, -0x1.fab9a8p-7f, 0x1.922624p-9f}},
-      {0x4480, {0x1.fa5ee2p-1f, 0x1.656b5cp-7f, -0x1.5786cap-8f, 0x1.4ea9dep-10f}},
-      {0x4580, {}},
-      {0x45c0, {0x1.fe6068p-1f, 0x1.99dc5p-9f, -0x1.71be0ap-10f, 0x1.267a54p-12f}},
-      {0x47c0, {0x1.ffd968p-1f, 0x1.7c1a16p-14f, -0x1.a2755ap-19f, 0x1.d13644p-26f}},
-      {0x5540, {0x1.0008p+0f, 0x0p+0f, 0x0p+0f, 0x0p+0f}},
-      {0x7c00, {}},
-      {0x7c40, {}, true},
-      {0x8000, {0x1.001ffap-1f, -0x1.214674p-1f, -0x1.5b3c9ep+9f, 0x1.3d21bcp+19f}},
-      {0x95c0, {0x1.ffcp-2f, 0x0p+0f, 0x0p+0f, 0x0p+0f}},
-      {0x9600, {}},
-      {0x9640, {0x1.ff9c0ap-2f, -0x1.fffe02p-3f, 0x1.32e428p-14f, 0x1.533faep-6f}},
-      {0xb200, {0x1.d02466p-2f, -0x1.fbae72p-3f, 0x1.94500ep-7f, 0x1.203244p-6f}},
-      {0xb940, {0x1.5dc8b8p-2f, -0x1.ccd32p-3f, 0x1.2cd96cp-5f, 0x1.258d56p-7f}},
-      {0xbc40, {0x1.06ff8ep-2f, -0x1.871998p-3f, 0x1.85adfep-5f, 0x1.9ebe74p-12f}},
-      {0xbe40, {0x1.62e782p-3f, -0x1.25994ep-3f, 0x1.85718p-5f, -0x1.715ddp-8f}},
-      {0xc040, {0x1.b4ff1cp-4f, -0x1.863b36p-4f, 0x1.31cd44p-5f, -0x1.b7e626p-8f}},
-      {0xc1c0, {0x1.b57a2cp-5f, -0x1.9df27p-5f, 0x1.6e6c78p-6f, -0x1.517254p-8f}},
-      {0xc2c0, {0x1.0f0196p-5f, -0x1.058e3p-5f, 0x1.de3316p-7f, -0x1.c822aap-9f}},
-      {0xc3c0, {0x1.4d204ap-6f, -0x1.46537ep-6f, 0x1.376e78p-7f, -0x1.5434a4p-9f}},
-      {0xc440, {0x1.ccd044p-7f, -0x1.c5c62p-7f, 0x1.b0aeb4p-8f, -0x1.beaa1p-10f}},
-      {0xc4c0, {0x1.190cc6p-7f, -0x1.164d46p-7f, 0x1.0c2eb8p-8f, -0x1.186b74p-10f}},
-      {0xc540, {0x1.5615dep-8f, -0x1.53afccp-8f, 0x1.47727cp-9f, -0x1.50090ap-11f}},
-      {0xc5c0, {0x1.9fcaaep-9f, -0x1.9d91f8p-9f, 0x1.905ceap-10f, -0x1.a2864ap-12f}},
-      {0xc640, {0x1.f91326p-10f, -0x1.f7d5e4p-10f, 0x1.ef1d32p-11f, -0x1.103daap-12f}},
-      {0xc6c0, {0x1.329184p-10f, -0x1.31cf8ep-10f, 0x1.2a93dap-11f, -0x1.3d55a4p-13f}},
-      {0xc740, {0x1.74104ep-11f, -0x1.738248p-11f, 0x1.6d15acp-12f, -0x1.8efaf6p-14f}},
-      {0xc7c0, {0x1.c37514p-12f, -0x1.c1ee72p-12f, 0x1.a4c992p-13f, -0x1.b2f666p-16f}},
-      {0xc800, {0x1.5fa0eap-12f, -0x1.5ef6f8p-12f, 0x1.5627a8p-13f, -0x1.676546p-15f}},
-      {0xc840, {0x1.aa92acp-13f, -0x1.a9e2e2p-13f, 0x1.a1497cp-14f, -0x1.c3dde8p-16f}},
-      {0xc880, {0x1.02c42ep-13f, -0x1.02456ep-13f, 0x1.f72b8p-15f, -0x1.07c244p-16f}},
-      {0xc8c0, {0x1.39e186p-14f, -0x1.38e2f4p-14f, 0x1.2dd64cp-15f, -0x1.30250ep-17f}},
-      {0xc900, {0x1.7cd336p-15f, -0x1.7cabap-15f, 0x1.77cb48p-16f, -0x1.a156bp-18f}},
-      {0xc940, {0x1.ce0e7p-16f, -0x1.ce4deap-16f, 0x1.c8fcc6p-17f, -0x1.f12948p-19f}},
-      {0xc980, {0x1.183a48p-16f, -0x1.18cac6p-16f, 0x1.1a8756p-17f, -0x1.442b0ap-19f}},
-      {0xc9c0, {0x1.53a33p-17f, -0x1.509f32p-17f, 0x1.38b13cp-18f, -0x1.12da56p-20f}},
-      {0xca40, {0x1.f41994p-19f, -0x1.f20756p-19f, 0x1.d8da88p-20f, -0x1.b719dcp-22f}},
-      {0xcac0, {0x1.6e63d4p-20f, -0x1.63b5f6p-20f, 0x1.31b74ep-21f, -0x1.c25d94p-24f}},
-      {0xcb80, {0x1.457e2p-22f, -0x1.3a3fbep-22f, 0x1.10f30ap-23f, -0x1.a7e332p-26f}},
-      {0xcc40, {0x1.01144p-25f, -0x1.9ba256p-32f, 0x1.86ab04p-40f, -0x1.730176p-50f}},
-      {0xe1c0, {0x1p-26f, 0x0p+0f, 0x0p+0f, 0x0p+0f}},
-      {0xfc00, {}},
-      {0xfc40, {}, true}};
+  static constexpr char32_t runs[] =
+      U"\x0000\x3efff005\x3ee1daf4\xc29907fa\x4607d143"
+      U"\x1e40\x3f0063f6\x3e8002eb\xba2eb77a\xbca3171e"
+      U"\x3740\x3f1c8378\x3e7360af\xbce27076\xbc4db84a"
+      U"\x3bc0\x3f3990f8\x3e4c4f10\xbd3c01d5\xbb1e0f1e"
+      U"\x3e00\x3f514ba9\x3e18f182\xbd46f322\x3bb7d388"
+      U"\x4080\x3f6797ae\x3db0528a\xbd0c4bc1\x3bcac557"
+      U"\x4280\x3f767349\x3d11eb49\xbc7d5cd4\x3b491312"
+      U"\x4480\x3f7d2f71\x3c32b5ae\xbbabc365\x3aa754ef"
+      U"\x4580\x00000000\x00000000\x00000000\x00000000"
+      U"\x45c0\x3f7f3034\x3b4cee28\xbab8df05\x39933d2a"
+      U"\x47c0\x3f7fecb4\x38be0d0b\xb6513aad\x32e89b22"
+      U"\x5540\x3f800400\x00000000\x00000000\x00000000"
+      U"\x7c00\x00000000\x00000000\x00000000\x00000000"
+      U"\x7c40\x7fc00000\x00000000\x00000000\x00000000"
+      U"\x8000\x3f000ffd\xbf10a33a\xc42d9e4f\x491e90de"
+      U"\x95c0\x3effe000\x00000000\x00000000\x00000000"
+      U"\x9600\x00000000\x00000000\x00000000\x00000000"
+      U"\x9640\x3effce05\xbe7fff01\x38997214\x3ca99fd7"
+      U"\xb200\x3ee81233\xbe7dd739\x3c4a2807\x3c901922"
+      U"\xb940\x3eaee45c\xbe666990\x3d166cb6\x3c12c6ab"
+      U"\xbc40\x3e837fc7\xbe438ccc\x3d42d6ff\x39cf5f3a"
+      U"\xbe40\x3e3173c1\xbe12cca7\x3d42b8c0\xbbb8aee8"
+      U"\xc040\x3dda7f8e\xbdc31d9b\x3d18e6a2\xbbdbf313"
+      U"\xc1c0\x3d5abd16\xbd4ef938\x3cb7363c\xbba8b92a"
+      U"\xc2c0\x3d0780cb\xbd02c718\x3c6f198b\xbb641155"
+      U"\xc3c0\x3ca69025\xbca329bf\x3c1bb73c\xbb2a1a52"
+      U"\xc440\x3c666822\xbc62e310\x3bd8575a\xbadf5508"
+      U"\xc4c0\x3c0c8663\xbc0b26a3\x3b86175c\xba8c35ba"
+      U"\xc540\x3bab0aef\xbba9d7e6\x3b23b93e\xba280485"
+      U"\xc5c0\x3b4fe557\xbb4ec8fc\x3ac82e75\xb9d14325"
+      U"\xc640\x3afc8993\xbafbeaf2\x3a778e99\xb9881ed5"
+      U"\xc6c0\x3a9948c2\xba98e7c7\x3a1549ed\xb91eaad2"
+      U"\xc740\x3a3a0827\xba39c124\x39b68ad6\xb8c77d7b"
+      U"\xc7c0\x39e1ba8a\xb9e0f739\x395264c9\xb7d97b33"
+      U"\xc800\x39afd075\xb9af7b7c\x392b13d4\xb833b2a3"
+      U"\xc840\x39554956\xb954f171\x38d0a4be\xb7e1eef4"
+      U"\xc880\x39016217\xb90122b7\x387b95c0\xb783e122"
+      U"\xc8c0\x389cf0c3\xb89c717a\x3816eb26\xb7181287"
+      U"\xc900\x383e699b\xb83e55d0\x37bbe5a4\xb6d0ab58"
+      U"\xc940\x37e70738\xb7e726f5\x37647e63\xb67894a4"
+      U"\xc980\x378c1d24\xb78c6563\x370d43ab\xb6221585"
+      U"\xc9c0\x3729d198\xb7284f99\x369c589e\xb5896d2b"
+      U"\xca40\x367a0cca\xb67903ab\x35ec6d44\xb4db8cee"
+      U"\xcac0\x35b731ea\xb5b1dafb\x3518dba7\xb3e12eca"
+      U"\xcb80\x34a2bf10\xb49d1fdf\x34087985\xb2d3f199"
+      U"\xcc40\x33008a20\xafcdd12b\x2bc35582\xa6b980bb"
+      U"\xe1c0\x32800000\x00000000\x00000000\x00000000"
+      U"\xfc00\x00000000\x00000000\x00000000\x00000000"
+      U"\xfc40\x7fc00000\x00000000\x00000000\x00000000";
 };
 template <>
 struct cubics<struct silu_kernel> {
   static constexpr bool exist = true;
-  static constexpr cubic_run runs[] = {
-      {0x0000, {0x1.ff8e06p-26f, 0x1.ffacd6p-2f, 0x1.2f0acp-1f, 0x1.3dd34ap+6f}},
-      {0x1400, {0x1.001ff8p-11f, 0x1.004022p-1f, 0x1.fdc5aep-3f, 0x1.122894p-2f}},
-      {0x1e00, {0x1.811fdcp-9f, 0x1.01807cp-1f, 0x1.fef82cp-3f, 0x1.8f2766p-7f}},
-      {0x2a00, {0x1.88ff9ep-6f, 0x1.0bfe72p-1f, 0x1.fff6a8p-3f, -0x1.0fbb1ep-7f}},
-      {0x3280, {0x1.ca1bd8p-4f, 0x1.339de4p-1f, 0x1.f79b06p-3f, -0x1.8995c6p-6f}},
-      {0x36c0, {0x1.04e626p-2f, 0x1.68d7eep-1f, 0x1.d7080ep-3f, -0x1.469a8p-5f}},
-      {0x3a00, {0x1.04ce0ep-1f, 0x1.af649cp-1f, 0x1.837fbap-3f, -0x1.9f9004p-5f}},
-      {0x3dc0, {0x1.295e18p+0f, 0x1.080b72p+0f, 0x1.542c5ep-4f, -0x1.295892p-5f}},
-      {0x4000, {0x1.c2f5fap+0f, 0x1.177f2cp+0f, 0x1.3a188cp-6f, -0x1.f233b2p-7f}},
-      {0x41c0, {0x1.5c5578p+1f, 0x1.17d7bcp+0f, -0x1.31278ep-6f, 0x1.7b492ap-12f}},
-      {0x4440, {0x1.0c2de8p+2f, 0x1.0b5b9p+0f, -0x1.c63db8p-7f, 0x1.d87b34p-10f}},
-      {0x4640, {0x1.8f3fep+2f, 0x1.0220c2p+0f, -0x1.c9162p-10f, 0x1.b1df9ep-14f}},
-      {0x4c40, {0x1.0ffff6p+4f, 0x1.000002p+0f, 0x0p+0f, 0x0p+0f}},
-      {0x7c00, {}},
-      {0x7c40, {}, true},
-      {0x8000, {-0x1.3e058p-36f, -0x1.ff601ap-2f, -0x1.c65f16p+1f, 0x1.07f79p+12f}},
-      {0x9280, {-0x1.9fd4eap-12f, -0x1.ff9952p-2f, 0x1.0223d8p-2f, -0x1.009c08p-2f}},
-      {0x9f80, {-0x1.de3ddp-9f, -0x1.fc40eap-2f, 0x1.003472p-2f, -0x1.239fbp-8f}},
-      {0xb000, {-0x1.e009b8p-5f, -0x1.c037a4p-2f, 0x1.fe4884p-3f, -0x1.339194p-6f}},
-      {0xb640, {-0x1.42da12p-3f, -0x1.3d0538p-2f, 0x1.dc450cp-3f, -0x1.2e4b1p-5f}},
-      {0xb940, {-0x1.cb161ap-3f, -0x1.8d5882p-3f, 0x1.9dd88ap-3f, -0x1.8a2ddcp-5f}},
-      {0xbc00, {-0x1.136462p-2f, -0x1.285d8p-4f, 0x1.3555bap-3f, -0x1.9daf0ep-5f}},
-      {0xbdc0, {-0x1.1a873ep-2f, 0x1.fe6b66p-6f, 0x1.5bcf62p-4f, -0x1.43024cp-5f}},
-      {0xbf40, {-0x1.047874p-2f, 0x1.41c0a2p-4f, 0x1.466f4ap-5f, -0x1.a88936p-6f}},
-      {0xc080, {-0x1.b75f86p-3f, 0x1.94c872p-4f, 0x1.aea7e8p-8f, -0x1.d675bep-7f}},
-      {0xc140, {-0x1.6b2504p-3f, 0x1.9143dap-4f, -0x1.472424p-7f, -0x1.6d798ap-8f}},
-      {0xc240, {-0x1.0d5cc6p-3f, 0x1.57c9e4p-4f, -0x1.241644p-6f, -0x1.65a96cp-11f}},
-      {0xc340, {-0x1.816d06p-4f, 0x1.0d65c4p-4f, -0x1.313b7ap-6f, 0x1.0baea2p-9f}},
-      {0xc480, {-0x1.94ff4p-5f, 0x1.363e5cp-5f, -0x1.a67ee2p-7f, 0x1.12147ap-9f}},
-      {0xc540, {-0x1.c0fcdp-6f, 0x1.688c16p-6f, -0x1.09b6fep-7f, 0x1.84d404p-10f}},
-      {0xc600, {-0x1.e62168p-7f, 0x1.93a3acp-7f, -0x1.3ca636p-8f, 0x1.0a14aap-10f}},
-      {0xc680, {-0x1.3fbc28p-7f, 0x1.0deaaap-7f, -0x1.b25b6cp-9f, 0x1.79f8p-11f}},
-      {0xc700, {-0x1.a1edf4p-8f, 0x1.654188p-8f, -0x1.223898p-9f, 0x1.f3b2aap-12f}},
-      {0xc780, {-0x1.0fb2e6p-8f, 0x1.d671b2p-9f, -0x1.895e36p-10f, 0x1.6e7508p-12f}},
-      {0xc800, {-0x1.5fa242p-9f, 0x1.3375e8p-9f, -0x1.050edap-10f, 0x1.f4ea56p-13f}},
-      {0xc840, {-0x1.c53e68p-10f, 0x1.8f526p-10f, -0x1.54620ep-11f, 0x1.421152p-13f}},
-      {0xc880, {-0x1.231d5cp-10f, 0x1.028ab8p-10f, -0x1.bd0378p-12f, 0x1.a16eacp-14f}},
-      {0xc8c0, {-0x1.74c254p-11f, 0x1.4d035ep-11f, -0x1.1f4c7cp-12f, 0x1.09a16p-14f}},
-      {0xc900, {-0x1.dc0dccp-12f, 0x1.acb744p-12f, -0x1.7d4004p-13f, 0x1.8ee8acp-15f}},
-      {0xc940, {-0x1.2f23f6p-12f, 0x1.11b3d4p-12f, -0x1.dcc85cp-14f, 0x1.b95352p-16f}},
-      {0xc980, {-0x1.813daap-13f, 0x1.5da444p-13f, -0x1.3412ccp-14f, 0x1.282a94p-16f}},
-      {0xc9c0, {-0x1.e89bd8p-14f, 0x1.be0e12p-14f, -0x1.91b11cp-15f, 0x1.a7245cp-17f}},
-      {0xca00, {-0x1.352d74p-14f, 0x1.1a19c2p-14f, -0x1.e5f07ap-16f, 0x1.8b2dbcp-18f}},
-      {0xca40, {-0x1.86cf38p-15f, 0x1.67dde4p-15f, -0x1.46e63ap-16f, 0x1.4ec1bep-18f}},
-      {0xca80, {-0x1.ecf7b6p-16f, 0x1.c618a8p-16f, -0x1.96a03ap-17f, 0x1.9782e4p-19f}},
-      {0xcac0, {-0x1.368462p-16f, 0x1.1f8b84p-16f, -0x1.061bbp-17f, 0x1.0de508p-19f}},
-      {0xcb00, {-0x1.862d86p-17f, 0x1.665948p-17f, -0x1.30d3b8p-18f, 0x1.e46bcap-21f}},
-      {0xcb80, {-0x1.33c5cep-18f, 0x1.1d2d06p-18f, -0x1.f09336p-20f, 0x1.9fe8ep-22f}},
-      {0xcc00, {-0x1.dede54p-20f, 0x1.aafdeep-20f, -0x1.449e1ap-21f, 0x1.9659dp-24f}},
-      {0xcc80, {-0x1.246304p-22f, 0x1.06190cp-22f, -0x1.8a23ep-24f, 0x1.d27ae8p-27f}},
-      {0xcd40, {-0x1p-26f, 0x0p+0f, 0x0p+0f, 0x0p+0f}},
-      {0xfc00, {}},
-      {0xfc40, {}, true}};
+  static constexpr char32_t runs[] =
+      U"\x0000\x32ffc703\x3effd66b\x3f178560\x429ee9a5"
+      U"\x1400\x3a000ffc\x3f002011\x3e7ee2d7\x3e89144a"
+      U"\x1e00\x3b408fee\x3f00c03e\x3e7f7c16\x3c4793b3"
+      U"\x2a00\x3cc47fcf\x3f05ff39\x3e7ffb54\xbc07dd8f"
+      U"\x3280\x3de50dec\x3f19cef2\x3e7bcd83\xbcc4cae3"
+      U"\x36c0\x3e827313\x3f346bf7\x3e6b8407\xbd234d40"
+      U"\x3a00\x3f026707\x3f57b24e\x3e41bfdd\xbd4fc802"
+      U"\x3dc0\x3f94af0c\x3f8405b9\x3daa162f\xbd14ac49"
+      U"\x4000\x3fe17afd\x3f8bbf96\x3c9d0c46\xbc7919d9"
+      U"\x41c0\x402e2abc\x3f8bebde\xbc9893c7\x39bda495"
+      U"\x4440\x408616f4\x3f85adc8\xbc631edc\x3aec3d9a"
+      U"\x4640\x40c79ff0\x3f811061\xbae48b10\x38d8efcf"
+      U"\x4c40\x4187fffb\x3f800001\x00000000\x00000000"
+      U"\x7c00\x00000000\x00000000\x00000000\x00000000"
+      U"\x7c40\x7fc00000\x00000000\x00000000\x00000000"
+      U"\x8000\xad9f02c0\xbeffb00d\xc0632f8b\x4583fbc8"
+      U"\x9280\xb9cfea75\xbeffcca9\x3e8111ec\xbe804e04"
+      U"\x9f80\xbb6f1ee8\xbefe2075\x3e801a39\xbb91cfd8"
+      U"\xb000\xbd7004dc\xbee01bd2\x3e7f2442\xbc99c8ca"
+      U"\xb640\xbe216d09\xbe9e829c\x3e6e2286\xbd172588"
+      U"\xb940\xbe658b0d\xbe46ac41\x3e4eec45\xbd4516ee"
+      U"\xbc00\xbe89b231\xbd942ec0\x3e1aaadd\xbd4ed787"
+      U"\xbdc0\xbe8d439f\x3cff35b3\x3dade7b1\xbd218126"
+      U"\xbf40\xbe823c3a\x3da0e051\x3d2337a5\xbcd4449b"
+      U"\xc080\xbe5bafc3\x3dca6439\x3bd753f4\xbc6b3adf"
+      U"\xc140\xbe359282\x3dc8a1ed\xbc239212\xbbb6bcc5"
+      U"\xc240\xbe06ae63\x3dabe4f2\xbc920b22\xba32d4b6"
+      U"\xc340\xbdc0b683\x3d86b2e2\xbc989dbd\x3b05d751"
+      U"\xc480\xbd4a7fa0\x3d1b1f2e\xbc533f71\x3b090a3d"
+      U"\xc540\xbce07e68\x3cb4460b\xbc04db7f\x3ac26a02"
+      U"\xc600\xbc7310b4\x3c49d1d6\xbb9e531b\x3a850a55"
+      U"\xc680\xbc1fde14\x3c06f555\xbb592db6\x3a3cfc00"
+      U"\xc700\xbbd0f6fa\x3bb2a0c4\xbb111c4c\x39f9d955"
+      U"\xc780\xbb87d973\x3b6b38d9\xbac4af1b\x39b73a84"
+      U"\xc800\xbb2fd121\x3b19baf4\xba82876d\x397a752b"
+      U"\xc840\xbae29f34\x3ac7a930\xba2a3107\x392108a9"
+      U"\xc880\xba918eae\x3a81455c\xb9de81bc\x38d0b756"
+      U"\xc8c0\xba3a612a\x3a2681af\xb98fa63e\x3884d0b0"
+      U"\xc900\xb9ee06e6\x39d65ba2\xb93ea002\x38477456"
+      U"\xc940\xb99791fb\x3988d9ea\xb8ee642e\x37dca9a9"
+      U"\xc980\xb9409ed5\x392ed222\xb89a0966\x3794154a"
+      U"\xc9c0\xb8f44dec\x38df0709\xb848d88e\x3753922e"
+      U"\xca00\xb89a96ba\x388d0ce1\xb7f2f83d\x36c596de"
+      U"\xca40\xb843679c\x3833eef2\xb7a3731d\x36a760df"
+      U"\xca80\xb7f67bdb\x37e30c54\xb74b501d\x364bc172"
+      U"\xcac0\xb79b4231\x378fc5c2\xb7030dd8\x3606f284"
+      U"\xcb00\xb74316c3\x37332ca4\xb69869dc\x357235e5"
+      U"\xcb80\xb699e2e7\x368e9683\xb5f8499b\x34cff470"
+      U"\xcc00\xb5ef6f2a\x35d57ef7\xb5224f0d\x33cb2ce8"
+      U"\xcc80\xb4923182\x34830c86\xb3c511f0\x32693d74"
+      U"\xcd40\xb2800000\x00000000\x00000000\x00000000"
+      U"\xfc00\x00000000\x00000000\x00000000\x00000000"
+      U"\xfc40\x7fc00000\x00000000\x00000000\x00000000";
 };
 template <>
 struct cubics<struct gelu_kernel> {
   static constexpr bool exist = true;
-  static constexpr cubic_run runs[] = {
-      {0x0000, {0x1.ff7506p-26f, 0x1.ffbc8p-2f, -0x1.e03488p-3f, 0x1.63b84p+11f}},
-      {0x1000, {0x1.001986p-12f, 0x1.003322p-1f, 0x1.97211ap-2f, 0x1.364ff4p-1f}},
-      {0x1a80, {0x1.a10da8p-10f, 0x1.014bf8p-1f, 0x1.988d8ep-2f, -0x1.421d0ep-8f}},
-      {0x2c00, {0x1.0cc1fep-5f, 0x1.197f26p-1f, 0x1.9752dap-2f, -0x1.ac2578p-6f}},
-      {0x3180, {0x1.900a12p-4f, 0x1.4578d4p-1f, 0x1.8f5ec8p-2f, -0x1.1555d6p-4f}},
-      {0x3680, {0x1.119daep-2f, 0x1.9d0aecp-1f, 0x1.5cb74ap-2f, -0x1.da0b8ep-4f}},
-      {0x3980, {0x1.09724ep-1f, 0x1.f1047p-1f, 0x1.ebeb6ap-3f, -0x1.06d88ep-3f}},
-      {0x3c40, {0x1.d1a112p-1f, 0x1.194332p+0f, 0x1.644fd8p-4f, -0x1.5521d2p-4f}},
-      {0x3e40, {0x1.78595ep+0f, 0x1.206a56p+0f, -0x1.3eb8ecp-5f, -0x1.95e88ap-7f}},
-      {0x4040, {0x1.0b6e16p+1f, 0x1.12787ep+0f, -0x1.bf4f7ep-5f, 0x1.f7cbfep-7f}},
-      {0x4280, {0x1.9fd9fep+1f, 0x1.003e12p+0f, -0x1.12bae4p-14f, 0x1.c9d888p-21f}},
-      {0x5480, {0x1.200006p+6f, 0x1p+0f, 0x0p+0f, 0x0p+0f}},
-      {0x7c00, {}},
-      {0x7c40, {}, true},
-      {0x8000, {-0x1.3b9d4p-36f, -0x1.ff630cp-2f, -0x1.dbd03ap+1f, 0x1.9f0ccep+12f}},
-      {0x9000, {-0x1.ffccf2p-13f, -0x1.ff99c4p-2f, 0x1.977652p-2f, 0x1.b84424p-2f}},
-      {0x9b40, {-0x1.ceb084p-10f, -0x1.fd1b6ap-2f, 0x1.9887aap-2f, -0x1.29ef68p-8f}},
-      {0xab80, {-0x1.c9927ap-6f, -0x1.d03082p-2f, 0x1.979ffcp-2f, -0x1.ab001cp-6f}},
-      {0xb180, {-0x1.2ff61cp-4f, -0x1.750944p-2f, 0x1.8f01e2p-2f, -0x1.0ddbf6p-4f}},
-      {0xb5c0, {-0x1.08b4p-3f, -0x1.cd9eb8p-3f, 0x1.690c5ap-2f, -0x1.b1eb6ep-4f}},
-      {0xb8c0, {-0x1.500856p-3f, -0x1.3ea1a2p-4f, 0x1.1b40cep-2f, -0x1.0779ecp-3f}},
-      {0xbc40, {-0x1.395fb2p-3f, 0x1.8f4552p-4f, 0x1.7f9e88p-4f, -0x1.818708p-4f}},
-      {0xbd80, {-0x1.dc4b54p-4f, 0x1.07d82p-3f, 0x1.3918dp-8f, -0x1.c0e046p-5f}},
-      {0xbe80, {-0x1.5aab6ep-4f, 0x1.f087fep-4f, -0x1.2d2cdp-5f, -0x1.814d34p-6f}},
-      {0xbf80, {-0x1.d2e482p-5f, 0x1.9402eap-4f, -0x1.b5e5acp-5f, -0x1.8c255cp-11f}},
-      {0xc040, {-0x1.245aap-5f, 0x1.26d7dcp-4f, -0x1.b9d9bcp-5f, 0x1.d49ec4p-7f}},
-      {0xc100, {-0x1.fcaf28p-7f, 0x1.34037ap-5f, -0x1.2fdeacp-5f, 0x1.0394c4p-6f}},
-      {0xc180, {-0x1.0c848cp-7f, 0x1.68d8a6p-6f, -0x1.9b92dep-6f, 0x1.b6044ap-7f}},
-      {0xc1c0, {-0x1.7ca038p-8f, 0x1.0c462ep-6f, -0x1.4831cep-6f, 0x1.9e95cap-7f}},
-      {0xc200, {-0x1.096734p-8f, 0x1.8731a4p-7f, -0x1.f56076p-7f, 0x1.318a7p-7f}},
-      {0xc240, {-0x1.6c257ep-9f, 0x1.186416p-7f, -0x1.810572p-7f, 0x1.1eed84p-7f}},
-      {0xc280, {-0x1.eb8d86p-10f, 0x1.899ceap-8f, -0x1.166b4ap-7f, 0x1.84bb1cp-8f}},
-      {0xc2c0, {-0x1.46823ap-10f, 0x1.0ffaap-8f, -0x1.93738ap-8f, 0x1.256562p-8f}},
-      {0xc300, {-0x1.aae12ep-11f, 0x1.71c3f2p-9f, -0x1.229e44p-8f, 0x1.df4098p-9f}},
-      {0xc340, {-0x1.128e72p-11f, 0x1.ec0218p-10f, -0x1.89bd8cp-9f, 0x1.299f76p-9f}},
-      {0xc380, {-0x1.5baf9ep-12f, 0x1.43acdep-10f, -0x1.175e58p-9f, 0x1.0c267p-9f}},
-      {0xc3c0, {-0x1.b135aep-13f, 0x1.9fc8bp-11f, -0x1.665a6ep-10f, 0x1.18df3ep-10f}},
-      {0xc400, {}},
-      {0xc440, {-0x1.7cf89p-15f, 0x1.90db96p-13f, -0x1.7b64eap-12f, 0x1.4d9bfcp-12f}},
-      {0xc480, {-0x1.008076p-16f, 0x1.1db13ep-14f, -0x1.1d9c52p-13f, 0x1.053fap-13f}},
-      {0xc4c0, {-0x1.43e704p-18f, 0x1.7ab58cp-16f, -0x1.88065ap-15f, 0x1.68bfaap-15f}},
-      {0xc500, {-0x1.7f3de6p-20f, 0x1.c6cefep-18f, -0x1.b4e26ap-17f, 0x1.440f2ep-17f}},
-      {0xc580, {-0x1.b383ap-24f, 0x1.d87abp-22f, -0x1.3d842p-21f, 0x1.eb8394p-23f}},
-      {0xc700, {-0x1p-26f, 0x0p+0f, 0x0p+0f, 0x0p+0f}},
-      {0xfc00, {}},
-      {0xfc40, {}, true}};
+  static constexpr char32_t runs[] =
+      U"\x0000\x32ffba83\x3effde40\xbe701a44\x4531dc20"
+      U"\x1000\x39800cc3\x3f001991\x3ecb908d\x3f1b27fa"
+      U"\x1a80\x3ad086d4\x3f00a5fc\x3ecc46c7\xbba10e87"
+      U"\x2c00\x3d0660ff\x3f0cbf93\x3ecba96d\xbcd612bc"
+      U"\x3180\x3dc80509\x3f22bc6a\x3ec7af64\xbd8aaaeb"
+      U"\x3680\x3e88ced7\x3f4e8576\x3eae5ba5\xbded05c7"
+      U"\x3980\x3f04b927\x3f788238\x3e75f5b5\xbe036c47"
+      U"\x3c40\x3f68d089\x3f8ca199\x3db227ec\xbdaa90e9"
+      U"\x3e40\x3fbc2caf\x3f90352b\xbd1f5c76\xbc4af445"
+      U"\x4040\x4005b70b\x3f893c3f\xbd5fa7bf\x3c7be5ff"
+      U"\x4280\x404fecff\x3f801f09\xb8895d72\x3564ec44"
+      U"\x5480\x42900003\x3f800000\x00000000\x00000000"
+      U"\x7c00\x00000000\x00000000\x00000000\x00000000"
+      U"\x7c40\x7fc00000\x00000000\x00000000\x00000000"
+      U"\x8000\xad9dcea0\xbeffb186\xc06de81d\x45cf8667"
+      U"\x9000\xb97fe679\xbeffcce2\x3ecbbb29\x3edc2212"
+      U"\x9b40\xbae75842\xbefe8db5\x3ecc43d5\xbb94f7b4"
+      U"\xab80\xbce4c93d\xbee81841\x3ecbcffe\xbcd5800e"
+      U"\xb180\xbd97fb0e\xbeba84a2\x3ec780f1\xbd86edfb"
+      U"\xb5c0\xbe045a00\xbe66cf5c\x3eb4862d\xbdd8f5b7"
+      U"\xb8c0\xbe28042b\xbd9f50d1\x3e8da067\xbe03bcf6"
+      U"\xbc40\xbe1cafd9\x3dc7a2a9\x3dbfcf44\xbdc0c384"
+      U"\xbd80\xbdee25aa\x3e03ec10\x3b9c8c68\xbd607023"
+      U"\xbe80\xbdad55b7\x3df843ff\xbd169668\xbcc0a69a"
+      U"\xbf80\xbd697241\x3dca0175\xbd5af2d6\xba4612ae"
+      U"\xc040\xbd122d50\x3d936bee\xbd5cecde\x3c6a4f62"
+      U"\xc100\xbc7e5794\x3d1a01bd\xbd17ef56\x3c81ca62"
+      U"\xc180\xbc064246\x3cb46c53\xbccdc96f\x3c5b0225"
+      U"\xc1c0\xbbbe501c\x3c862317\xbca418e7\x3c4f4ae5"
+      U"\xc200\xbb84b39a\x3c4398d2\xbc7ab03b\x3c18c538"
+      U"\xc240\xbb3612bf\x3c0c320b\xbc4082b9\x3c0f76c2"
+      U"\xc280\xbaf5c6c3\x3bc4ce75\xbc0b35a5\x3bc25d8e"
+      U"\xc2c0\xbaa3411d\x3b87fd50\xbbc9b9c5\x3b92b2b1"
+      U"\xc300\xba557097\x3b38e1f9\xbb914f22\x3b6fa04c"
+      U"\xc340\xba094739\x3af6010c\xbb44dec6\x3b14cfbb"
+      U"\xc380\xb9add7cf\x3aa1d66f\xbb0baf2c\x3b061338"
+      U"\xc3c0\xb9589ad7\x3a4fe458\xbab32d37\x3a8c6f9f"
+      U"\xc400\x00000000\x00000000\x00000000\x00000000"
+      U"\xc440\xb83e7c48\x39486dcb\xb9bdb275\x39a6cdfe"
+      U"\xc480\xb780403b\x388ed89f\xb90ece29\x39029fd0"
+      U"\xc4c0\xb6a1f382\x37bd5ac6\xb844032d\x38345fd5"
+      U"\xc500\xb5bf9ef3\x36e3677f\xb75a7135\x37220797"
+      U"\xc580\xb3d9c1d0\x34ec3d58\xb51ec210\x3475c1ca"
+      U"\xc700\xb2800000\x00000000\x00000000\x00000000"
+      U"\xfc00\x00000000\x00000000\x00000000\x00000000"
+      U"\xfc40\x7fc00000\x00000000\x00000000\x00000000";
 };
 template <>
 struct cubics<struct gelu_tanh_kernel> {
   static constexpr bool exist = true;
-  static constexpr cubic_run runs[] = {
-      {0x0000, {0x1.ff7506p-26f, 0x1.ffbc8p-2f, -0x1.e03488p-3f, 0x1.63b84p+11f}},
-      {0x1000, {0x1.001986p-12f, 0x1.003322p-1f, 0x1.97211ap-2f, 0x1.364ff4p-1f}},
-      {0x1a80, {0x1.a10da8p-10f, 0x1.014bf8p-1f, 0x1.988d8ep-2f, -0x1.421d0ep-8f}},
-      {0x2c00, {0x1.0cc244p-5f, 0x1.197b78p-1f, 0x1.983de4p-2f, -0x1.109d8p-5f}},
-      {0x3300, {0x1.06c9d2p-3f, 0x1.57e0e6p-1f, 0x1.88282ap-2f, -0x1.425684p-4f}},
-      {0x3700, {0x1.2bc2dep-2f, 0x1.a7a682p-1f, 0x1.52c718p-2f, -0x1.ea8eb8p-4f}},
-      {0x3a40, {0x1.390666p-1f, 0x1.032718p+0f, 0x1.9d658ap-3f, -0x1.f75d74p-4f}},
-      {0x3cc0, {0x1.0c3746p+0f, 0x1.1df998p+0f, 0x1.9dcc2ep-5f, -0x1.2325c6p-4f}},
-      {0x3e80, {0x1.8a4a64p+0f, 0x1.1f1e46p+0f, -0x1.2014d6p-5f, -0x1.8b7baep-6f}},
-      {0x4000, {0x1.f4601p+0f, 0x1.1630f8p+0f, -0x1.e304d2p-5f, 0x1.c63ac6p-7f}},
-      {0x41c0, {0x1.6f51cp+1f, 0x1.03e494p+0f, -0x1.010bccp-6f, 0x1.518cf2p-8f}},
-      {0x44c0, {0x1.2ffff6p+2f, 0x1p+0f, 0x0p+0f, 0x0p+0f}},
-      {0x7c00, {}},
-      {0x7c40, {}, true},
-      {0x8000, {-0x1.3b9d4p-36f, -0x1.ff630cp-2f, -0x1.dbd03ap+1f, 0x1.9f0ccep+12f}},
-      {0x9000, {-0x1.ffccf2p-13f, -0x1.ff99c4p-2f, 0x1.977652p-2f, 0x1.b84424p-2f}},
-      {0x9b40, {-0x1.ceb084p-10f, -0x1.fd1b6ap-2f, 0x1.9887aap-2f, -0x1.29ef68p-8f}},
-      {0xab80, {-0x1.c9923ep-6f, -0x1.d035bap-2f, 0x1.98473cp-2f, -0x1.fb9cdcp-6f}},
-      {0xb1c0, {-0x1.3b85e8p-4f, -0x1.6ed27ep-2f, 0x1.8d2408p-2f, -0x1.07d62ap-4f}},
-      {0xb580, {-0x1.0154ep-3f, -0x1.e4172ep-3f, 0x1.6c71cap-2f, -0x1.a4b02p-4f}},
-      {0xb8c0, {-0x1.501878p-3f, -0x1.3f4456p-4f, 0x1.1aa034p-2f, -0x1.063ccap-3f}},
-      {0xbc00, {-0x1.453e96p-3f, 0x1.5480c8p-4f, 0x1.e5da98p-4f, -0x1.b6f4p-4f}},
-      {0xbd40, {-0x1.fdee88p-4f, 0x1.036ec6p-3f, 0x1.5c0ab2p-6f, -0x1.0c5db8p-4f}},
-      {0xbe40, {-0x1.7af758p-4f, 0x1.008ffep-3f, -0x1.ba8668p-6f, -0x1.136678p-5f}},
-      {0xbf40, {-0x1.03bbf2p-4f, 0x1.b104f6p-4f, -0x1.9859b8p-5f, -0x1.2b758p-7f}},
-      {0xc000, {-0x1.73f26cp-5f, 0x1.610244p-4f, -0x1.c4bb5p-5f, 0x1.ccc162p-8f}},
-      {0xc080, {-0x1.bdac54p-6f, 0x1.eb1e1cp-5f, -0x1.981cf2p-5f, 0x1.fe13ap-7f}},
-      {0xc140, {-0x1.654a4cp-7f, 0x1.ddf068p-6f, -0x1.03bc72p-5f, 0x1.ede186p-7f}},
-      {0xc1c0, {-0x1.5f11aep-8f, 0x1.07eacep-6f, -0x1.4c2254p-6f, 0x1.7cdf1ap-7f}},
-      {0xc240, {-0x1.3ca15cp-9f, 0x1.09d004p-7f, -0x1.7d8746p-7f, 0x1.f9feeep-8f}},
-      {0xc2c0, {-0x1.04d6dcp-10f, 0x1.e73098p-9f, -0x1.9221ccp-8f, 0x1.52068p-8f}},
-      {0xc300, {-0x1.430e3ap-11f, 0x1.3d5556p-9f, -0x1.14f734p-8f, 0x1.ec1448p-9f}},
-      {0xc340, {-0x1.86537ep-12f, 0x1.92733ap-10f, -0x1.6f14cap-9f, 0x1.455f64p-9f}},
-      {0xc380, {-0x1.cbc40ep-13f, 0x1.f23a48p-11f, -0x1.e4f9ep-10f, 0x1.e002e8p-10f}},
-      {0xc3c0, {-0x1.07c94p-13f, 0x1.2bc364p-11f, -0x1.326f98p-10f, 0x1.398c92p-10f}},
-      {0xc400, {}},
-      {0xc440, {-0x1.51862ep-16f, 0x1.b49442p-14f, -0x1.eec262p-13f, 0x1.f6c062p-13f}},
-      {0xc480, {-0x1.582e36p-18f, 0x1.e4b89ap-16f, -0x1.29c5fp-14f, 0x1.41fd5p-14f}},
-      {0xc4c0, {-0x1.373182p-20f, 0x1.e2fdcap-18f, -0x1.497c44p-16f, 0x1.8126e4p-16f}},
-      {0xc500, {-0x1.e1f058p-23f, 0x1.6b90b8p-20f, -0x1.8b7a2ep-19f, 0x1.13eb6cp-19f}},
-      {0xc5c0, {-0x1p-26f, 0x0p+0f, 0x0p+0f, 0x0p+0f}},
-      {0xfc00, {}},
-      {0xfc40, {}, true}};
+  static constexpr char32_t runs[] =
+      U"\x0000\x32ffba83\x3effde40\xbe701a44\x4531dc20"
+      U"\x1000\x39800cc3\x3f001991\x3ecb908d\x3f1b27fa"
+      U"\x1a80\x3ad086d4\x3f00a5fc\x3ecc46c7\xbba10e87"
+      U"\x2c00\x3d066122\x3f0cbdbc\x3ecc1ef2\xbd084ec0"
+      U"\x3300\x3e0364e9\x3f2bf073\x3ec41415\xbda12b42"
+      U"\x3700\x3e95e16f\x3f53d341\x3ea9638c\xbdf5475c"
+      U"\x3a40\x3f1c8333\x3f81938c\x3e4eb2c5\xbdfbaeba"
+      U"\x3cc0\x3f861ba3\x3f8efccc\x3d4ee617\xbd9192e3"
+      U"\x3e80\x3fc52532\x3f8f8f23\xbd100a6b\xbcc5bdd7"
+      U"\x4000\x3ffa3008\x3f8b187c\xbd718269\x3c631d63"
+      U"\x41c0\x4037a8e0\x3f81f24a\xbc8085e6\x3ba8c679"
+      U"\x44c0\x4097fffb\x3f800000\x00000000\x00000000"
+      U"\x7c00\x00000000\x00000000\x00000000\x00000000"
+      U"\x7c40\x7fc00000\x00000000\x00000000\x00000000"
+      U"\x8000\xad9dcea0\xbeffb186\xc06de81d\x45cf8667"
+      U"\x9000\xb97fe679\xbeffcce2\x3ecbbb29\x3edc2212"
+      U"\x9b40\xbae75842\xbefe8db5\x3ecc43d5\xbb94f7b4"
+      U"\xab80\xbce4c91f\xbee81add\x3ecc239e\xbcfdce6e"
+      U"\xb1c0\xbd9dc2f4\xbeb7693f\x3ec69204\xbd83eb15"
+      U"\xb580\xbe00aa70\xbe720b97\x3eb638e5\xbdd25810"
+      U"\xb8c0\xbe280c3c\xbd9fa22b\x3e8d501a\xbe031e65"
+      U"\xbc00\xbe229f4b\x3daa4064\x3df2ed4c\xbddb7a00"
+      U"\xbd40\xbdfef744\x3e01b763\x3cae0559\xbd862edc"
+      U"\xbe40\xbdbd7bac\x3e0047ff\xbcdd4334\xbd09b33c"
+      U"\xbf40\xbd81ddf9\x3dd8827b\xbd4c2cdc\xbc15bac0"
+      U"\xc000\xbd39f936\x3db08122\xbd625da8\x3be660b1"
+      U"\xc080\xbcded62a\x3d758f0e\xbd4c0e79\x3c7f09d0"
+      U"\xc140\xbc32a526\x3ceef834\xbd01de39\x3c76f0c3"
+      U"\xc1c0\xbbaf88d7\x3c83f567\xbca6112a\x3c3e6f8d"
+      U"\xc240\xbb1e50ae\x3c04e802\xbc3ec3a3\x3bfcff77"
+      U"\xc2c0\xba826b6e\x3b73984c\xbbc910e6\x3ba90340"
+      U"\xc300\xba21871d\x3b1eaaab\xbb8a7b9a\x3b760a24"
+      U"\xc340\xb9c329bf\x3ac9399d\xbb378a65\x3b22afb2"
+      U"\xc380\xb965e207\x3a791d24\xbaf27cf0\x3af00174"
+      U"\xc3c0\xb903e4a0\x3a15e1b2\xba9937cc\x3a9cc649"
+      U"\xc400\x00000000\x00000000\x00000000\x00000000"
+      U"\xc440\xb7a8c317\x38da4a21\xb9776131\x397b6031"
+      U"\xc480\xb6ac171b\x37f25c4d\xb894e2f8\x38a0fea8"
+      U"\xc4c0\xb59b98c1\x36f17ee5\xb7a4be22\x37c09372"
+      U"\xc500\xb470f82c\x35b5c85c\xb645bd17\x3609f5b6"
+      U"\xc5c0\xb2800000\x00000000\x00000000\x00000000"
+      U"\xfc00\x00000000\x00000000\x00000000\x00000000"
+      U"\xfc40\x7fc00000\x00000000\x00000000\x00000000";
 };
 template <>
 struct cubics<struct softplus_kernel> {
   static constexpr bool exist = true;
-  static constexpr cubic_run runs[] = {
-      {0x0000, {0x1.631e14p-1f, -0x1.5b6f12p+1f, 0x1.188b48p+12f, -0x1.9059ccp+20f}},
-      {0x1780, {}},
-      {0x17c0, {0x1.636036p-1f, 0x1.0046b2p-1f, 0x1.ed9ap-4f, 0x1.5a2452p-4f}},
-      {0x2ac0, {0x1.7091bp-1f, 0x1.06c44ep-1f, 0x1.fddeb4p-4f, -0x1.40c558p-12f}},
-      {0x3400, {0x1.a6e1b8p-1f, 0x1.1fcd28p-1f, 0x1.fb6c46p-4f, -0x1.19b368p-7f}},
-      {0x3980, {0x1.184884p+0f, 0x1.549436p-1f, 0x1.cded8p-4f, -0x1.fee1a4p-7f}},
-      {0x4080, {0x1.2cd142p+1f, 0x1.cf9bap-1f, 0x1.4a2136p-5f, -0x1.024108p-7f}},
-      {0x42c0, {0x1.b44dcap+1f, 0x1.ef2b3p-1f, 0x1.e9215p-7f, -0x1.9a4508p-9f}},
-      {0x4500, {0x1.40699ep+2f, 0x1.fdce6cp-1f, 0x1.1edca8p-11f, -0x1.1f6f46p-16f}},
-      {0x4ec0, {0x1.affffp+4f, 0x1.000002p+0f, 0x0p+0f, 0x0p+0f}},
-      {0x7c00, {}},
-      {0x7c40, {}, true},
-      {0x8000, {0x1.631ff8p-1f, -0x1.f31e8p+2f, -0x1.aff77ep+11f, 0x1.60f4d4p+26f}},
-      {0x8c80, {0x1.62d228p-1f, -0x1.ff382p-2f, -0x1.690d3ap-3f, 0x1.0e37fp+5f}},
-      {0x9f00, {0x1.6124f2p-1f, -0x1.fe43a4p-2f, 0x1.00dda6p-3f, -0x1.8d3af4p-9f}},
-      {0xb6c0, {0x1.0232bep-1f, -0x1.958f4ap-2f, 0x1.ea4ddcp-4f, -0x1.468692p-7f}},
-      {0xb9c0, {0x1.968812p-2f, -0x1.4f8a66p-2f, 0x1.c42c56p-4f, -0x1.d14cdep-7f}},
-      {0xbcc0, {0x1.109346p-2f, -0x1.de864cp-3f, 0x1.6dc4c2p-4f, -0x1.006f0ap-6f}},
-      {0xbf80, {0x1.24302cp-3f, -0x1.100eb6p-3f, 0x1.d1757cp-5f, -0x1.8ca46ep-7f}},
-      {0xc100, {0x1.43207p-4f, -0x1.367acp-4f, 0x1.1ace84p-5f, -0x1.0edf46p-7f}},
-      {0xc200, {0x1.8e03bp-5f, -0x1.8425d4p-5f, 0x1.6bc754p-6f, -0x1.6d5842p-8f}},
-      {0xc300, {0x1.e768ccp-6f, -0x1.dfa136p-6f, 0x1.c825aap-7f, -0x1.d03dccp-9f}},
-      {0xc400, {0x1.295586p-6f, -0x1.260edcp-6f, 0x1.19508cp-7f, -0x1.1d7d22p-9f}},
-      {0xc480, {0x1.69f24ap-7f, -0x1.66ea82p-7f, 0x1.57c8d6p-8f, -0x1.5b017cp-10f}},
-      {0xc500, {0x1.b8165p-8f, -0x1.b61926p-8f, 0x1.aa1724p-9f, -0x1.c1146ep-11f}},
-      {0xc580, {0x1.0b4ad2p-8f, -0x1.0af136p-8f, 0x1.0c8256p-9f, -0x1.65379ap-11f}},
-      {0xc5c0, {0x1.a0865ap-9f, -0x1.9fd708p-9f, 0x1.9a44p-10f, -0x1.cadca4p-12f}},
-      {0xc640, {0x1.f98d32p-10f, -0x1.f86792p-10f, 0x1.ec9082p-11f, -0x1.062072p-12f}},
-      {0xc6c0, {0x1.32bed2p-10f, -0x1.32065ap-10f, 0x1.299f4p-11f, -0x1.35cb38p-13f}},
-      {0xc740, {0x1.7434bp-11f, -0x1.73beacp-11f, 0x1.6bd2ccp-12f, -0x1.815cccp-14f}},
-      {0xc7c0, {0x1.c387dp-12f, -0x1.c1d7e8p-12f, 0x1.aa2a12p-13f, -0x1.5f5fb4p-15f}},
-      {0xc800, {0x1.5fb9d4p-12f, -0x1.5fb54ap-12f, 0x1.5b3c06p-13f, -0x1.7cbed4p-15f}},
-      {0xc840, {0x1.aaa32ep-13f, -0x1.aa37aap-13f, 0x1.a33984p-14f, -0x1.cc5684p-16f}},
-      {0xc880, {0x1.02c87ap-13f, -0x1.026486p-13f, 0x1.f843b2p-15f, -0x1.08a964p-16f}},
-      {0xc8c0, {0x1.39e186p-14f, -0x1.38e2f4p-14f, 0x1.2dd64cp-15f, -0x1.30250ep-17f}},
-      {0xc900, {0x1.7cd18cp-15f, -0x1.7c4eccp-15f, 0x1.737114p-16f, -0x1.86ebacp-18f}},
-      {0xc940, {0x1.ce0e7p-16f, -0x1.ce4deap-16f, 0x1.c8fcc6p-17f, -0x1.f12948p-19f}},
-      {0xc980, {0x1.183a48p-16f, -0x1.18cac6p-16f, 0x1.1a8756p-17f, -0x1.442b0ap-19f}},
-      {0xc9c0, {0x1.53a33p-17f, -0x1.509f32p-17f, 0x1.38b13cp-18f, -0x1.12da56p-20f}},
-      {0xca40, {0x1.f41994p-19f, -0x1.f20756p-19f, 0x1.d8da88p-20f, -0x1.b719dcp-22f}},
-      {0xcac0, {0x1.6e63d4p-20f, -0x1.63b5f6p-20f, 0x1.31b74ep-21f, -0x1.c25d94p-24f}},
-      {0xcb80, {0x1.457e2p-22f, -0x1.3a3fbep-22f, 0x1.10f30ap-23f, -0x1.a7e332p-26f}},
-      {0xcc40, {0x1.01144p-25f, -0x1.9ba256p-32f, 0x1.86ab04p-40f, -0x1.730176p-50f}},
-      {0xe1c0, {0x1p-26f, 0x0p+0f, 0x0p+0f, 0x0p+0f}},
-      {0xfc00, {}},
-      {0xfc40, {}, true}};
+  static constexpr char32_t runs[] =
+      U"\x0000\x3f318f0a\xc02db789\x458c45a4\xc9c82ce6"
+      U"\x1780\x00000000\x00000000\x00000000\x00000000"
+      U"\x17c0\x3f31b01b\x3f002359\x3df6cd00\x3dad1229"
+      U"\x2ac0\x3f3848d8\x3f036227\x3dfeef5a\xb9a062ac"
+      U"\x3400\x3f5370dc\x3f0fe694\x3dfdb623\xbc0cd9b4"
+      U"\x3980\x3f8c2442\x3f2a4a1b\x3de6f6c0\xbc7f70d2"
+      U"\x4080\x401668a1\x3f67cdd0\x3d25109b\xbc012084"
+      U"\x42c0\x405a26e5\x3f779598\x3c7490a8\xbb4d2284"
+      U"\x4500\x40a034cf\x3f7ee736\x3a0f6e54\xb78fb7a3"
+      U"\x4ec0\x41d7fff8\x3f800001\x00000000\x00000000"
+      U"\x7c00\x00000000\x00000000\x00000000\x00000000"
+      U"\x7c40\x7fc00000\x00000000\x00000000\x00000000"
+      U"\x8000\x3f318ffc\xc0f98f40\xc557fbbf\x4cb07a6a"
+      U"\x8c80\x3f316914\xbeff9c10\xbe34869d\x42071bf8"
+      U"\x9f00\x3f309279\xbeff21d2\x3e006ed3\xbb469d7a"
+      U"\xb6c0\x3f01195f\xbecac7a5\x3df526ee\xbc234349"
+      U"\xb9c0\x3ecb4409\xbea7c533\x3de2162b\xbc68a66f"
+      U"\xbcc0\x3e8849a3\xbe6f4326\x3db6e261\xbc803785"
+      U"\xbf80\x3e121816\xbe08075b\x3d68babe\xbc465237"
+      U"\xc100\x3da19038\xbd9b3d60\x3d0d6742\xbc076fa3"
+      U"\xc200\x3d4701d8\xbd4212ea\x3cb5e3aa\xbbb6ac21"
+      U"\xc300\x3cf3b466\xbcefd09b\x3c6412d5\xbb681ee6"
+      U"\xc400\x3c94aac3\xbc93076e\x3c0ca846\xbb0ebe91"
+      U"\xc480\x3c34f925\xbc337541\x3babe46b\xbaad80be"
+      U"\xc500\x3bdc0b28\xbbdb0c93\x3b550b92\xba608a37"
+      U"\xc580\x3b85a569\xbb85789b\x3b06412b\xba329bcd"
+      U"\xc5c0\x3b50432d\xbb4feb84\x3acd2200\xb9e56e52"
+      U"\xc640\x3afcc699\xbafc33c9\x3a764841\xb9831039"
+      U"\xc6c0\x3a995f69\xba99032d\x3a14cfa0\xb91ae59c"
+      U"\xc740\x3a3a1a58\xba39df56\x39b5e966\xb8c0ae66"
+      U"\xc7c0\x39e1c3e8\xb9e0ebf4\x39551509\xb82fafda"
+      U"\xc800\x39afdcea\xb9afdaa5\x392d9e03\xb83e5f6a"
+      U"\xc840\x39555197\xb9551bd5\x38d19cc2\xb7e62b42"
+      U"\xc880\x3901643d\xb9013243\x387c21d9\xb78454b2"
+      U"\xc8c0\x389cf0c3\xb89c717a\x3816eb26\xb7181287"
+      U"\xc900\x383e68c6\xb83e2766\x37b9b88a\xb6c375d6"
+      U"\xc940\x37e70738\xb7e726f5\x37647e63\xb67894a4"
+      U"\xc980\x378c1d24\xb78c6563\x370d43ab\xb6221585"
+      U"\xc9c0\x3729d198\xb7284f99\x369c589e\xb5896d2b"
+      U"\xca40\x367a0cca\xb67903ab\x35ec6d44\xb4db8cee"
+      U"\xcac0\x35b731ea\xb5b1dafb\x3518dba7\xb3e12eca"
+      U"\xcb80\x34a2bf10\xb49d1fdf\x34087985\xb2d3f199"
+      U"\xcc40\x33008a20\xafcdd12b\x2bc35582\xa6b980bb"
+      U"\xe1c0\x32800000\x00000000\x00000000\x00000000"
+      U"\xfc00\x00000000\x00000000\x00000000\x00000000"
+      U"\xfc40\x7fc00000\x00000000\x00000000\x00000000";
 };
 template <>
 struct cubics<struct erf_kernel> {
   static constexpr bool exist = true;
-  static constexpr cubic_run runs[] = {
-      {0x0000, {0x1.68ap-36f, 0x1.20dd98p+0f, 0x1.28da32p-10f, -0x1.23473ep+1f}},
-      {0x1900, {0x1.6914bp-9f, 0x1.20dcfap+0f, -0x1.66df86p-9f, -0x1.80b04p-2f}},
-      {0x2e00, {0x1.b007f6p-4f, 0x1.1e577ap+0f, -0x1.b0e488p-4f, -0x1.69cf9ap-2f}},
-      {0x32c0, {0x1.e05278p-3f, 0x1.14601ap+0f, -0x1.e143a4p-3f, -0x1.185214p-2f}},
-      {0x36c0, {0x1.cc042p-2f, 0x1.e3be16p-1f, -0x1.a1531cp-2f, -0x1.0c3842p-3f}},
-      {0x3900, {0x1.3f17a4p-1f, 0x1.8748f6p-1f, -0x1.f53014p-2f, 0x1.8545p-6f}},
-      {0x3b40, {0x1.999e12p-1f, 0x1.fc6086p-2f, -0x1.d1ac22p-2f, 0x1.28f02p-3f}},
-      {0x3d00, {0x1.d8899ep-1f, 0x1.e2dfe6p-3f, -0x1.280e1ep-2f, 0x1.2dd3ccp-3f}},
-      {0x3e80, {0x1.f4f71ep-1f, 0x1.4862bep-4f, -0x1.014516p-3f, 0x1.61731p-4f}},
-      {0x3fc0, {0x1.fcdc88p-1f, 0x1.a9b24p-6f, -0x1.798df2p-5f, 0x1.17e48ep-5f}},
-      {0x40c0, {0x1.ff9b54p-1f, 0x1.6be43ep-9f, -0x1.e6a2b4p-10f, 0x1.5d9bbep-12f}},
-      {0x45c0, {0x1.0008p+0f, 0x0p+0f, 0x0p+0f, 0x0p+0f}},
-      {0x7c00, {}},
-      {0x7c40, {}, true},
-      {0x8000, {-0x1.68ap-36f, -0x1.20dd98p+0f, -0x1.28da32p-10f, 0x1.23473ep+1f}},
-      {0x9900, {-0x1.6914bp-9f, -0x1.20dcfap+0f, 0x1.66df86p-9f, 0x1.80b04p-2f}},
-      {0xae00, {-0x1.b007f6p-4f, -0x1.1e577ap+0f, 0x1.b0e488p-4f, 0x1.69cf9ap-2f}},
-      {0xb2c0, {-0x1.e05278p-3f, -0x1.14601ap+0f, 0x1.e143a4p-3f, 0x1.185214p-2f}},
-      {0xb6c0, {-0x1.cc042p-2f, -0x1.e3be16p-1f, 0x1.a1531cp-2f, 0x1.0c3842p-3f}},
-      {0xb900, {-0x1.3f17a4p-1f, -0x1.8748f6p-1f, 0x1.f53014p-2f, -0x1.8545p-6f}},
-      {0xbb40, {-0x1.999e12p-1f, -0x1.fc6086p-2f, 0x1.d1ac22p-2f, -0x1.28f02p-3f}},
-      {0xbd00, {-0x1.d8899ep-1f, -0x1.e2dfe6p-3f, 0x1.280e1ep-2f, -0x1.2dd3ccp-3f}},
-      {0xbe80, {-0x1.f4f71ep-1f, -0x1.4862bep-4f, 0x1.014516p-3f, -0x1.61731p-4f}},
-      {0xbfc0, {-0x1.fcdc88p-1f, -0x1.a9b24p-6f, 0x1.798df2p-5f, -0x1.17e48ep-5f}},
-      {0xc0c0, {-0x1.ff9b54p-1f, -0x1.6be43ep-9f, 0x1.e6a2b4p-10f, -0x1.5d9bbep-12f}},
-      {0xc5c0, {-0x1.0008p+0f, 0x0p+0f, 0x0p+0f, 0x0p+0f}},
-      {0xfc00, {}},
-      {0xfc40, {}, true}};
+  static constexpr char32_t runs[] =
+      U"\x0000\x2db45000\x3f906ecc\x3a946d19\xc011a39f"
+      U"\x1900\x3b348a58\x3f906e7d\xbb336fc3\xbec05820"
+      U"\x2e00\x3dd803fb\x3f8f2bbd\xbdd87244\xbeb4e7cd"
+      U"\x32c0\x3e70293c\x3f8a300d\xbe70a1d2\xbe8c290a"
+      U"\x36c0\x3ee60210\x3f71df0b\xbed0a98e\xbe061c21"
+      U"\x3900\x3f1f8bd2\x3f43a47b\xbefa980a\x3cc2a280"
+      U"\x3b40\x3f4ccf09\x3efe3043\xbee8d611\x3e147810"
+      U"\x3d00\x3f6c44cf\x3e716ff3\xbe94070f\x3e16e9e6"
+      U"\x3e80\x3f7a7b8f\x3da4315f\xbe00a28b\x3db0b988"
+      U"\x3fc0\x3f7e6e44\x3cd4d920\xbd3cc6f9\x3d0bf247"
+      U"\x40c0\x3f7fcdaa\x3b35f21f\xbaf3515a\x39aecddf"
+      U"\x45c0\x3f800400\x00000000\x00000000\x00000000"
+      U"\x7c00\x00000000\x00000000\x00000000\x00000000"
+      U"\x7c40\x7fc00000\x00000000\x00000000\x00000000"
+      U"\x8000\xadb45000\xbf906ecc\xba946d19\x4011a39f"
+      U"\x9900\xbb348a58\xbf906e7d\x3b336fc3\x3ec05820"
+      U"\xae00\xbdd803fb\xbf8f2bbd\x3dd87244\x3eb4e7cd"
+      U"\xb2c0\xbe70293c\xbf8a300d\x3e70a1d2\x3e8c290a"
+      U"\xb6c0\xbee60210\xbf71df0b\x3ed0a98e\x3e061c21"
+      U"\xb900\xbf1f8bd2\xbf43a47b\x3efa980a\xbcc2a280"
+      U"\xbb40\xbf4ccf09\xbefe3043\x3ee8d611\xbe147810"
+      U"\xbd00\xbf6c44cf\xbe716ff3\x3e94070f\xbe16e9e6"
+      U"\xbe80\xbf7a7b8f\xbda4315f\x3e00a28b\xbdb0b988"
+      U"\xbfc0\xbf7e6e44\xbcd4d920\x3d3cc6f9\xbd0bf247"
+      U"\xc0c0\xbf7fcdaa\xbb35f21f\x3af3515a\xb9aecddf"
+      U"\xc5c0\xbf800400\x00000000\x00000000\x00000000"
+      U"\xfc00\x00000000\x00000000\x00000000\x00000000"
+      U"\xfc40\x7fc00000\x00000000\x00000000\x00000000";
 };
 template <>
 struct cubics<struct sin_kernel> {
   static constexpr bool exist = true;
-  static constexpr cubic_run runs[] = {
-      {0x0000, {0x1.df6p-35f, 0x1.000faap+0f, 0x1.4b1a68p-9f, -0x1.5cc228p-2f}},
-      {0x2b80, {0x1.dfb80ep-5f, 0x1.ff23e4p-1f, -0x1.e82c14p-6f, -0x1.4f63acp-3f}},
-      {0x35c0, {0x1.682008p-2f, 0x1.df6826p-1f, -0x1.6da1f4p-3f, -0x1.27ce4p-3f}},
-      {0x39c0, {0x1.511fa4p-1f, 0x1.816adep-1f, -0x1.53beb4p-2f, -0x1.c24622p-4f}},
-      {0x3c40, {0x1.bf43eap-1f, 0x1.f2b71p-2f, -0x1.c3b6cap-2f, -0x1.e563d2p-5f}},
-      {0x3d80, {0x1.f633bep-1f, 0x1.90e556p-3f, -0x1.00c966p-1f, 0x1.383a74p-8f}},
-      {0x3f40, {0x1.f11dc6p-1f, -0x1.e9d05ep-3f, -0x1.f46a94p-2f, 0x1.ea01cp-5f}},
-      {0x4040, {0x1.b35becp-1f, -0x1.0d3c02p-1f, -0x1.b8d05ap-2f, 0x1.c9afe6p-4f}},
-      {0x4100, {0x1.326708p-1f, -0x1.99d07ap-1f, -0x1.3856bcp-2f, 0x1.38cbbap-3f}},
-      {0x41c0, {0x1.0dc4f8p-2f, -0x1.ede0ccp-1f, -0x1.0fe584p-3f, 0x1.540628p-3f}},
-      {0x42c0, {-0x1.d9afaep-3f, -0x1.f2284ep-1f, 0x1.df715cp-4f, 0x1.3bef46p-3f}},
-      {0x4380, {-0x1.24a038p-1f, -0x1.a48926p-1f, 0x1.2bcb0ap-2f, 0x1.d049b4p-4f}},
-      {0x4440, {-0x1.ca3b6ep-1f, -0x1.c8f98ap-2f, 0x1.cd2e66p-2f, 0x1.ccacb8p-5f}},
-      {0x4480, {-0x1.f47ccp-1f, -0x1.b052b2p-3f, 0x1.f8d9ecp-2f, 0x1.920762p-8f}},
-      {0x44c0, {-0x1.ffa1a4p-1f, 0x1.2a1eep-5f, 0x1.062b1p-1f, -0x1.7cd1a4p-5f}},
-      {0x4540, {-0x1.b7b89p-1f, 0x1.0515d8p-1f, 0x1.c63ebep-2f, -0x1.f500eep-4f}},
-      {0x45c0, {-0x1.043b28p-1f, 0x1.b8ac1p-1f, 0x1.08ef16p-2f, -0x1.468b94p-3f}},
-      {0x4640, {-0x1.0fcc8ap-5f, 0x1.ffb0eap-1f, 0x1.20595cp-6f, -0x1.5cd162p-3f}},
-      {0x4680, {0x1.b8916cp-3f, 0x1.f41a4ap-1f, -0x1.c32f98p-4f, -0x1.387298p-3f}},
-      {0x4700, {0x1.506188p-1f, 0x1.81b796p-1f, -0x1.4ab916p-2f, -0x1.10bb2ep-3f}},
-      {0x4740, {0x1.a56a4cp-1f, 0x1.230d6p-1f, -0x1.ac4f66p-2f, -0x1.0e13d2p-4f}},
-      {0x47c0, {0x1.fd419ep-1f, 0x1.ac4214p-4f, -0x1.045ebep-1f, 0x1.7c9056p-6f}},
-      {0x4800, {0x1.fa8d58p-1f, -0x1.28e07p-3f, -0x1.01c9a8p-1f, 0x1.e4d076p-5f}},
-      {0x4840, {0x1.98d16ep-1f, -0x1.33e02p-1f, -0x1.a02f7p-2f, 0x1.03f548p-3f}},
-      {0x4880, {}},
-      {0x48c0, {-0x1.33b744p-4f, -0x1.fedae2p-1f, 0x1.51c874p-5f, 0x1.43177ep-3f}},
-      {0x4900, {-0x1.168728p-1f, -0x1.ae1858p-1f, 0x1.1f1a3ap-2f, 0x1.d3644cp-4f}},
-      {0x4940, {-0x1.c26112p-1f, -0x1.e84b82p-2f, 0x1.cde21ap-2f, 0x1.62fef2p-5f}},
-      {0x4980, {-0x1.00004cp+0f, 0x1.ec9e08p-9f, 0x1.05772cp-1f, -0x1.4a557ap-5f}},
-      {0x49c0, {-0x1.c0458p-1f, 0x1.ee9aap-2f, 0x1.cc0728p-2f, -0x1.e8ec4p-4f}},
-      {0x4a00, {-0x1.12b87ep-1f, 0x1.afd586p-1f, 0x1.175276p-2f, -0x1.41e89p-3f}},
-      {0x4a40, {}},
-      {0x4a80, {0x1.ae312ap-2f, 0x1.d142ap-1f, -0x1.c06aep-3f, -0x1.05f1dcp-3f}},
-      {0x4ac0, {0x1.9b8184p-1f, 0x1.31b164p-1f, -0x1.abfa28p-2f, -0x1.d4c67cp-5f}},
-      {0x4b00, {0x1.fb2994p-1f, 0x1.1c43fep-3f, -0x1.05c5f8p-1f, 0x1.62d034p-6f}},
-      {0x4b40, {0x1.dea4fep-1f, -0x1.69aa6cp-2f, -0x1.ec6596p-2f, 0x1.8fff4ep-4f}},
-      {0x4b80, {0x1.4cefaap-1f, -0x1.847b04p-1f, -0x1.54ca32p-2f, 0x1.333406p-3f}},
-      {0x4bc0, {}},
-      {0x7c40, {}, true},
-      {0x8000, {-0x1.df6p-35f, -0x1.000faap+0f, -0x1.4b1a68p-9f, 0x1.5cc228p-2f}},
-      {0xab80, {-0x1.dfb80ep-5f, -0x1.ff23e4p-1f, 0x1.e82c14p-6f, 0x1.4f63acp-3f}},
-      {0xb5c0, {-0x1.682008p-2f, -0x1.df6826p-1f, 0x1.6da1f4p-3f, 0x1.27ce4p-3f}},
-      {0xb9c0, {-0x1.511fa4p-1f, -0x1.816adep-1f, 0x1.53beb4p-2f, 0x1.c24622p-4f}},
-      {0xbc40, {-0x1.bf43eap-1f, -0x1.f2b71p-2f, 0x1.c3b6cap-2f, 0x1.e563d2p-5f}},
-      {0xbd80, {-0x1.f633bep-1f, -0x1.90e556p-3f, 0x1.00c966p-1f, -0x1.383a74p-8f}},
-      {0xbf40, {-0x1.f11dc6p-1f, 0x1.e9d05ep-3f, 0x1.f46a94p-2f, -0x1.ea01cp-5f}},
-      {0xc040, {-0x1.b35becp-1f, 0x1.0d3c02p-1f, 0x1.b8d05ap-2f, -0x1.c9afe6p-4f}},
-      {0xc100, {-0x1.326708p-1f, 0x1.99d07ap-1f, 0x1.3856bcp-2f, -0x1.38cbbap-3f}},
-      {0xc1c0, {-0x1.0dc4f8p-2f, 0x1.ede0ccp-1f, 0x1.0fe584p-3f, -0x1.540628p-3f}},
-      {0xc2c0, {0x1.d9afaep-3f, 0x1.f2284ep-1f, -0x1.df715cp-4f, -0x1.3bef46p-3f}},
-      {0xc380, {0x1.24a038p-1f, 0x1.a48926p-1f, -0x1.2bcb0ap-2f, -0x1.d049b4p-4f}},
-      {0xc440, {0x1.ca3b6ep-1f, 0x1.c8f98ap-2f, -0x1.cd2e66p-2f, -0x1.ccacb8p-5f}},
-      {0xc480, {0x1.f47ccp-1f, 0x1.b052b2p-3f, -0x1.f8d9ecp-2f, -0x1.920762p-8f}},
-      {0xc4c0, {0x1.ffa1a4p-1f, -0x1.2a1eep-5f, -0x1.062b1p-1f, 0x1.7cd1a4p-5f}},
-      {0xc540, {0x1.b7b89p-1f, -0x1.0515d8p-1f, -0x1.c63ebep-2f, 0x1.f500eep-4f}},
-      {0xc5c0, {0x1.043b28p-1f, -0x1.b8ac1p-1f, -0x1.08ef16p-2f, 0x1.468b94p-3f}},
-      {0xc640, {0x1.0fcc8ap-5f, -0x1.ffb0eap-1f, -0x1.20595cp-6f, 0x1.5cd162p-3f}},
-      {0xc680, {-0x1.b8916cp-3f, -0x1.f41a4ap-1f, 0x1.c32f98p-4f, 0x1.387298p-3f}},
-      {0xc700, {-0x1.506188p-1f, -0x1.81b796p-1f, 0x1.4ab916p-2f, 0x1.10bb2ep-3f}},
-      {0xc740, {-0x1.a56a4cp-1f, -0x1.230d6p-1f, 0x1.ac4f66p-2f, 0x1.0e13d2p-4f}},
-      {0xc7c0, {-0x1.fd419ep-1f, -0x1.ac4214p-4f, 0x1.045ebep-1f, -0x1.7c9056p-6f}},
-      {0xc800, {-0x1.fa8d58p-1f, 0x1.28e07p-3f, 0x1.01c9a8p-1f, -0x1.e4d076p-5f}},
-      {0xc840, {-0x1.98d16ep-1f, 0x1.33e02p-1f, 0x1.a02f7p-2f, -0x1.03f548p-3f}},
-      {0xc880, {}},
-      {0xc8c0, {0x1.33b744p-4f, 0x1.fedae2p-1f, -0x1.51c874p-5f, -0x1.43177ep-3f}},
-      {0xc900, {0x1.168728p-1f, 0x1.ae1858p-1f, -0x1.1f1a3ap-2f, -0x1.d3644cp-4f}},
-      {0xc940, {0x1.c26112p-1f, 0x1.e84b82p-2f, -0x1.cde21ap-2f, -0x1.62fef2p-5f}},
-      {0xc980, {0x1.00004cp+0f, -0x1.ec9e08p-9f, -0x1.05772cp-1f, 0x1.4a557ap-5f}},
-      {0xc9c0, {0x1.c0458p-1f, -0x1.ee9aap-2f, -0x1.cc0728p-2f, 0x1.e8ec4p-4f}},
-      {0xca00, {0x1.12b87ep-1f, -0x1.afd586p-1f, -0x1.175276p-2f, 0x1.41e89p-3f}},
-      {0xca40, {}},
-      {0xca80, {-0x1.ae312ap-2f, -0x1.d142ap-1f, 0x1.c06aep-3f, 0x1.05f1dcp-3f}},
-      {0xcac0, {-0x1.9b8184p-1f, -0x1.31b164p-1f, 0x1.abfa28p-2f, 0x1.d4c67cp-5f}},
-      {0xcb00, {-0x1.fb2994p-1f, -0x1.1c43fep-3f, 0x1.05c5f8p-1f, -0x1.62d034p-6f}},
-      {0xcb40, {-0x1.dea4fep-1f, 0x1.69aa6cp-2f, 0x1.ec6596p-2f, -0x1.8fff4ep-4f}},
-      {0xcb80, {-0x1.4cefaap-1f, 0x1.847b04p-1f, 0x1.54ca32p-2f, -0x1.333406p-3f}},
-      {0xcbc0, {}},
-      {0xfc40, {}, true}};
+  static constexpr char32_t runs[] =
+      U"\x0000\x2e6fb000\x3f8007d5\x3b258d34\xbeae6114"
+      U"\x2b80\x3d6fdc07\x3f7f91f2\xbcf4160a\xbe27b1d6"
+      U"\x35c0\x3eb41004\x3f6fb413\xbe36d0fa\xbe13e720"
+      U"\x39c0\x3f288fd2\x3f40b56f\xbea9df5a\xbde12311"
+      U"\x3c40\x3f5fa1f5\x3ef95b88\xbee1db65\xbd72b1e9"
+      U"\x3d80\x3f7b19df\x3e4872ab\xbf0064b3\x3b9c1d3a"
+      U"\x3f40\x3f788ee3\xbe74e82f\xbefa354a\x3d7500e0"
+      U"\x4040\x3f59adf6\xbf069e01\xbedc682d\x3de4d7f3"
+      U"\x4100\x3f193384\xbf4ce83d\xbe9c2b5e\x3e1c65dd"
+      U"\x41c0\x3e86e27c\xbf76f066\xbe07f2c2\x3e2a0314"
+      U"\x42c0\xbe6cd7d7\xbf791427\x3defb8ae\x3e1df7a3"
+      U"\x4380\xbf12501c\xbf524493\x3e95e585\x3de824da"
+      U"\x4440\xbf651db7\xbee47cc5\x3ee69733\x3d66565c"
+      U"\x4480\xbf7a3e60\xbe582959\x3efc6cf6\x3bc903b1"
+      U"\x44c0\xbf7fd0d2\x3d150f70\x3f031588\xbd3e68d2"
+      U"\x4540\xbf5bdc48\x3f028aec\x3ee31f5f\xbdfa8077"
+      U"\x45c0\xbf021d94\x3f5c5608\x3e84778b\xbe2345ca"
+      U"\x4640\xbd07e645\x3f7fd875\x3c902cae\xbe2e68b1"
+      U"\x4680\x3e5c48b6\x3f7a0d25\xbde197cc\xbe1c394c"
+      U"\x4700\x3f2830c4\x3f40dbcb\xbea55c8b\xbe085d97"
+      U"\x4740\x3f52b526\x3f1186b0\xbed627b3\xbd8709e9"
+      U"\x47c0\x3f7ea0cf\x3dd6210a\xbf022f5f\x3cbe482b"
+      U"\x4800\x3f7d46ac\xbe147038\xbf00e4d4\x3d72683b"
+      U"\x4840\x3f4c68b7\xbf19f010\xbed017b8\x3e01faa4"
+      U"\x4880\x00000000\x00000000\x00000000\x00000000"
+      U"\x48c0\xbd99dba2\xbf7f6d71\x3d28e43a\x3e218bbf"
+      U"\x4900\xbf0b4394\xbf570c2c\x3e8f8d1d\x3de9b226"
+      U"\x4940\xbf613089\xbef425c1\x3ee6f10d\x3d317f79"
+      U"\x4980\xbf800026\x3b764f04\x3f02bb96\xbd252abd"
+      U"\x49c0\xbf6022c0\x3ef74d50\x3ee60394\xbdf47620"
+      U"\x4a00\xbf095c3f\x3f57eac3\x3e8ba93b\xbe20f448"
+      U"\x4a40\x00000000\x00000000\x00000000\x00000000"
+      U"\x4a80\x3ed71895\x3f68a150\xbe603570\xbe02f8ee"
+      U"\x4ac0\x3f4dc0c2\x3f18d8b2\xbed5fd14\xbd6a633e"
+      U"\x4b00\x3f7d94ca\x3e0e21ff\xbf02e2fc\x3cb1681a"
+      U"\x4b40\x3f6f527f\xbeb4d536\xbef632cb\x3dc7ffa7"
+      U"\x4b80\x3f2677d5\xbf423d82\xbeaa6519\x3e199a03"
+      U"\x4bc0\x00000000\x00000000\x00000000\x00000000"
+      U"\x7c40\x7fc00000\x00000000\x00000000\x00000000"
+      U"\x8000\xae6fb000\xbf8007d5\xbb258d34\x3eae6114"
+      U"\xab80\xbd6fdc07\xbf7f91f2\x3cf4160a\x3e27b1d6"
+      U"\xb5c0\xbeb41004\xbf6fb413\x3e36d0fa\x3e13e720"
+      U"\xb9c0\xbf288fd2\xbf40b56f\x3ea9df5a\x3de12311"
+      U"\xbc40\xbf5fa1f5\xbef95b88\x3ee1db65\x3d72b1e9"
+      U"\xbd80\xbf7b19df\xbe4872ab\x3f0064b3\xbb9c1d3a"
+      U"\xbf40\xbf788ee3\x3e74e82f\x3efa354a\xbd7500e0"
+      U"\xc040\xbf59adf6\x3f069e01\x3edc682d\xbde4d7f3"
+      U"\xc100\xbf193384\x3f4ce83d\x3e9c2b5e\xbe1c65dd"
+      U"\xc1c0\xbe86e27c\x3f76f066\x3e07f2c2\xbe2a0314"
+      U"\xc2c0\x3e6cd7d7\x3f791427\xbdefb8ae\xbe1df7a3"
+      U"\xc380\x3f12501c\x3f524493\xbe95e585\xbde824da"
+      U"\xc440\x3f651db7\x3ee47cc5\xbee69733\xbd66565c"
+      U"\xc480\x3f7a3e60\x3e582959\xbefc6cf6\xbbc903b1"
+      U"\xc4c0\x3f7fd0d2\xbd150f70\xbf031588\x3d3e68d2"
+      U"\xc540\x3f5bdc48\xbf028aec\xbee31f5f\x3dfa8077"
+      U"\xc5c0\x3f021d94\xbf5c5608\xbe84778b\x3e2345ca"
+      U"\xc640\x3d07e645\xbf7fd875\xbc902cae\x3e2e68b1"
+      U"\xc680\xbe5c48b6\xbf7a0d25\x3de197cc\x3e1c394c"
+      U"\xc700\xbf2830c4\xbf40dbcb\x3ea55c8b\x3e085d97"
+      U"\xc740\xbf52b526\xbf1186b0\x3ed627b3\x3d8709e9"
+      U"\xc7c0\xbf7ea0cf\xbdd6210a\x3f022f5f\xbcbe482b"
+      U"\xc800\xbf7d46ac\x3e147038\x3f00e4d4\xbd72683b"
+      U"\xc840\xbf4c68b7\x3f19f010\x3ed017b8\xbe01faa4"
+      U"\xc880\x00000000\x00000000\x00000000\x00000000"
+      U"\xc8c0\x3d99dba2\x3f7f6d71\xbd28e43a\xbe218bbf"
+      U"\xc900\x3f0b4394\x3f570c2c\xbe8f8d1d\xbde9b226"
+      U"\xc940\x3f613089\x3ef425c1\xbee6f10d\xbd317f79"
+      U"\xc980\x3f800026\xbb764f04\xbf02bb96\x3d252abd"
+      U"\xc9c0\x3f6022c0\xbef74d50\xbee60394\x3df47620"
+      U"\xca00\x3f095c3f\xbf57eac3\xbe8ba93b\x3e20f448"
+      U"\xca40\x00000000\x00000000\x00000000\x00000000"
+      U"\xca80\xbed71895\xbf68a150\x3e603570\x3e02f8ee"
+      U"\xcac0\xbf4dc0c2\xbf18d8b2\x3ed5fd14\x3d6a633e"
+      U"\xcb00\xbf7d94ca\xbe0e21ff\x3f02e2fc\xbcb1681a"
+      U"\xcb40\xbf6f527f\x3eb4d536\x3ef632cb\xbdc7ffa7"
+      U"\xcb80\xbf2677d5\x3f423d82\x3eaa6519\xbe199a03"
+      U"\xcbc0\x00000000\x00000000\x00000000\x00000000"
+      U"\xfc40\x7fc00000\x00000000\x00000000\x00000000";
 };
 template <>
 struct cubics<struct cos_kernel> {
   static constexpr bool exist = true;
-  static constexpr cubic_run runs[] = {
-      {0x0000, {0x1.ffe014p-1f, 0x1.6b4c12p-3f, -0x1.904422p+3f, 0x1.957ebap+7f}},
-      {0x28c0, {}},
-      {0x2900, {0x1.ff9bdcp-1f, -0x1.3ec3c2p-5f, -0x1.01363ap-1f, 0x1.9bf0e4p-6f}},
-      {0x3440, {0x1.ee0b04p-1f, -0x1.0cc02p-2f, -0x1.efacaep-2f, 0x1.de9f14p-5f}},
-      {0x3800, {0x1.c151f6p-1f, -0x1.ea8168p-2f, -0x1.c6bbc8p-2f, 0x1.a7e1fap-4f}},
-      {0x3a80, {0x1.6017ecp-1f, -0x1.739d88p-1f, -0x1.63b394p-2f, 0x1.1c2d2cp-3f}},
-      {0x3cc0, {0x1.7ef25ap-2f, -0x1.dab4f4p-1f, -0x1.84428ep-3f, 0x1.50b3c4p-3f}},
-      {0x3e40, {0x1.0fdf24p-7f, -0x1.000452p+0f, -0x1.bd8472p-10f, 0x1.38e6bap-3f}},
-      {0x3ec0, {-0x1.dcee4cp-4f, -0x1.fc88ecp-1f, 0x1.e17394p-5f, 0x1.4c0da8p-3f}},
-      {0x4000, {-0x1.aa2046p-2f, -0x1.d1bf94p-1f, 0x1.b22114p-3f, 0x1.17b866p-3f}},
-      {0x40c0, {-0x1.70c6f4p-1f, -0x1.63693p-1f, 0x1.76ceb8p-2f, 0x1.76225ep-4f}},
-      {0x4180, {-0x1.d93dccp-1f, -0x1.86fb28p-2f, 0x1.dd7d5cp-2f, 0x1.3ef166p-5f}},
-      {0x4240, {-0x1.ffeb6cp-1f, -0x1.199b0cp-6f, 0x1.03644cp-1f, -0x1.b3e336p-6f}},
-      {0x4300, {-0x1.df7468p-1f, 0x1.660344p-2f, 0x1.ea7e2p-2f, -0x1.7ff454p-4f}},
-      {0x4400, {-0x1.4ea9fap-1f, 0x1.833468p-1f, 0x1.553feep-2f, -0x1.308bb2p-3f}},
-      {0x4480, {-0x1.afbe9cp-3f, 0x1.f49e26p-1f, 0x1.ac9508p-4f, -0x1.5092bp-3f}},
-      {0x4500, {0x1.227638p-2f, 0x1.eb2adcp-1f, -0x1.2a6d5ep-3f, -0x1.2b7a06p-3f}},
-      {0x4580, {0x1.6acf74p-1f, 0x1.69f91ap-1f, -0x1.766d84p-2f, -0x1.5a88cap-4f}},
-      {0x4600, {0x1.eb954p-1f, 0x1.1f67aap-2f, -0x1.f6de36p-2f, -0x1.40d94p-7f}},
-      {0x4680, {0x1.f3ff8ep-1f, -0x1.b5ea28p-3f, -0x1.001244p-1f, 0x1.2e2ffp-4f}},
-      {0x4700, {0x1.81f60cp-1f, -0x1.4f88a8p-1f, -0x1.8d2646p-2f, 0x1.1d457p-3f}},
-      {0x4780, {0x1.62f412p-2f, -0x1.e02d18p-1f, -0x1.66f45ep-3f, 0x1.516a28p-3f}},
-      {0x4800, {-0x1.29f6c6p-3f, -0x1.fac87ap-1f, 0x1.3bc766p-4f, 0x1.38d666p-3f}},
-      {0x4840, {-0x1.343116p-1f, -0x1.99a776p-1f, 0x1.3fbf6p-2f, 0x1.a470b2p-4f}},
-      {0x4880, {-0x1.d27d6ap-1f, -0x1.a6b53cp-2f, 0x1.dafa0ep-2f, 0x1.289a52p-5f}},
-      {0x48c0, {-0x1.fe88b4p-1f, 0x1.2f1ae2p-4f, 0x1.049ffep-1f, -0x1.905adep-5f}},
-      {0x4900, {-0x1.ad922p-1f, 0x1.15d34ep-1f, 0x1.b7707ap-2f, -0x1.ee8b7ep-4f}},
-      {0x4940, {}},
-      {0x4980, {0x1.21e01ep-8f, 0x1.00087cp+0f, -0x1.fe966ep-9f, -0x1.4b543ap-3f}},
-      {0x49c0, {0x1.eee28p-2f, 0x1.c098a8p-1f, -0x1.fd974ap-3f, -0x1.f6f3ep-4f}},
-      {0x4a00, {0x1.b0007ep-1f, 0x1.13a5acp-1f, -0x1.bc4de2p-2f, -0x1.be388ep-5f}},
-      {0x4a40, {0x1.fed428p-1f, 0x1.1659bep-4f, -0x1.05e3a4p-1f, 0x1.cfc81p-6f}},
-      {0x4a80, {0x1.d09416p-1f, -0x1.acee38p-2f, -0x1.dc1acp-2f, 0x1.b1d3a8p-4f}},
-      {0x4ac0, {0x1.309758p-1f, -0x1.9b2386p-1f, -0x1.375262p-2f, 0x1.3cd9d4p-3f}},
-      {0x4b00, {0x1.180a78p-3f, -0x1.fb3658p-1f, -0x1.1737e4p-4f, 0x1.53c738p-3f}},
-      {0x4b40, {-0x1.6b68bcp-2f, -0x1.df6a68p-1f, 0x1.7e71dep-3f, 0x1.1300aap-3f}},
-      {0x4b80, {}},
-      {0x4bc0, {-0x1.f4e10ap-1f, -0x1.ae7516p-3f, 0x1.05b7fp-1f, -0x1.0b60eap-6f}},
-      {0x4c00, {}},
-      {0x7c40, {}, true},
-      {0x8000, {0x1.ffe014p-1f, 0x1.6b4c12p-3f, -0x1.904422p+3f, 0x1.957ebap+7f}},
-      {0xa8c0, {}},
-      {0xa900, {0x1.ff9bdcp-1f, -0x1.3ec3c2p-5f, -0x1.01363ap-1f, 0x1.9bf0e4p-6f}},
-      {0xb440, {0x1.ee0b04p-1f, -0x1.0cc02p-2f, -0x1.efacaep-2f, 0x1.de9f14p-5f}},
-      {0xb800, {0x1.c151f6p-1f, -0x1.ea8168p-2f, -0x1.c6bbc8p-2f, 0x1.a7e1fap-4f}},
-      {0xba80, {0x1.6017ecp-1f, -0x1.739d88p-1f, -0x1.63b394p-2f, 0x1.1c2d2cp-3f}},
-      {0xbcc0, {0x1.7ef25ap-2f, -0x1.dab4f4p-1f, -0x1.84428ep-3f, 0x1.50b3c4p-3f}},
-      {0xbe40, {0x1.0fdf24p-7f, -0x1.000452p+0f, -0x1.bd8472p-10f, 0x1.38e6bap-3f}},
-      {0xbec0, {-0x1.dcee4cp-4f, -0x1.fc88ecp-1f, 0x1.e17394p-5f, 0x1.4c0da8p-3f}},
-      {0xc000, {-0x1.aa2046p-2f, -0x1.d1bf94p-1f, 0x1.b22114p-3f, 0x1.17b866p-3f}},
-      {0xc0c0, {-0x1.70c6f4p-1f, -0x1.63693p-1f, 0x1.76ceb8p-2f, 0x1.76225ep-4f}},
-      {0xc180, {-0x1.d93dccp-1f, -0x1.86fb28p-2f, 0x1.dd7d5cp-2f, 0x1.3ef166p-5f}},
-      {0xc240, {-0x1.ffeb6cp-1f, -0x1.199b0cp-6f, 0x1.03644cp-1f, -0x1.b3e336p-6f}},
-      {0xc300, {-0x1.df7468p-1f, 0x1.660344p-2f, 0x1.ea7e2p-2f, -0x1.7ff454p-4f}},
-      {0xc400, {-0x1.4ea9fap-1f, 0x1.833468p-1f, 0x1.553feep-2f, -0x1.308bb2p-3f}},
-      {0xc480, {-0x1.afbe9cp-3f, 0x1.f49e26p-1f, 0x1.ac9508p-4f, -0x1.5092bp-3f}},
-      {0xc500, {0x1.227638p-2f, 0x1.eb2adcp-1f, -0x1.2a6d5ep-3f, -0x1.2b7a06p-3f}},
-      {0xc580, {0x1.6acf74p-1f, 0x1.69f91ap-1f, -0x1.766d84p-2f, -0x1.5a88cap-4f}},
-      {0xc600, {0x1.eb954p-1f, 0x1.1f67aap-2f, -0x1.f6de36p-2f, -0x1.40d94p-7f}},
-      {0xc680, {0x1.f3ff8ep-1f, -0x1.b5ea28p-3f, -0x1.001244p-1f, 0x1.2e2ffp-4f}},
-      {0xc700, {0x1.81f60cp-1f, -0x1.4f88a8p-1f, -0x1.8d2646p-2f, 0x1.1d457p-3f}},
-      {0xc780, {0x1.62f412p-2f, -0x1.e02d18p-1f, -0x1.66f45ep-3f, 0x1.516a28p-3f}},
-      {0xc800, {-0x1.29f6c6p-3f, -0x1.fac87ap-1f, 0x1.3bc766p-4f, 0x1.38d666p-3f}},
-      {0xc840, {-0x1.343116p-1f, -0x1.99a776p-1f, 0x1.3fbf6p-2f, 0x1.a470b2p-4f}},
-      {0xc880, {-0x1.d27d6ap-1f, -0x1.a6b53cp-2f, 0x1.dafa0ep-2f, 0x1.289a52p-5f}},
-      {0xc8c0, {-0x1.fe88b4p-1f, 0x1.2f1ae2p-4f, 0x1.049ffep-1f, -0x1.905adep-5f}},
-      {0xc900, {-0x1.ad922p-1f, 0x1.15d34ep-1f, 0x1.b7707ap-2f, -0x1.ee8b7ep-4f}},
-      {0xc940, {}},
-      {0xc980, {0x1.21e01ep-8f, 0x1.00087cp+0f, -0x1.fe966ep-9f, -0x1.4b543ap-3f}},
-      {0xc9c0, {0x1.eee28p-2f, 0x1.c098a8p-1f, -0x1.fd974ap-3f, -0x1.f6f3ep-4f}},
-      {0xca00, {0x1.b0007ep-1f, 0x1.13a5acp-1f, -0x1.bc4de2p-2f, -0x1.be388ep-5f}},
-      {0xca40, {0x1.fed428p-1f, 0x1.1659bep-4f, -0x1.05e3a4p-1f, 0x1.cfc81p-6f}},
-      {0xca80, {0x1.d09416p-1f, -0x1.acee38p-2f, -0x1.dc1acp-2f, 0x1.b1d3a8p-4f}},
-      {0xcac0, {0x1.309758p-1f, -0x1.9b2386p-1f, -0x1.375262p-2f, 0x1.3cd9d4p-3f}},
-      {0xcb00, {0x1.180a78p-3f, -0x1.fb3658p-1f, -0x1.1737e4p-4f, 0x1.53c738p-3f}},
-      {0xcb40, {-0x1.6b68bcp-2f, -0x1.df6a68p-1f, 0x1.7e71dep-3f, 0x1.1300aap-3f}},
-      {0xcb80, {}},
-      {0xcbc0, {-0x1.f4e10ap-1f, -0x1.ae7516p-3f, 0x1.05b7fp-1f, -0x1.0b60eap-6f}},
-      {0xcc00, {}},
-      {0xfc40, {}, true}};
+  static constexpr char32_t runs[] =
+      U"\x0000\x3f7ff00a\x3e35a609\xc1482211\x434abf5d"
+      U"\x28c0\x00000000\x00000000\x00000000\x00000000"
+      U"\x2900\x3f7fcdee\xbd1f61e1\xbf009b1d\x3ccdf872"
+      U"\x3440\x3f770582\xbe866010\xbef7d657\x3d6f4f8a"
+      U"\x3800\x3f60a8fb\xbef540b4\xbee35de4\x3dd3f0fd"
+      U"\x3a80\x3f300bf6\xbf39cec4\xbeb1d9ca\x3e0e1696"
+      U"\x3cc0\x3ebf792d\xbf6d5a7a\xbe422147\x3e2859e2"
+      U"\x3e40\x3c07ef92\xbf800229\xbadec239\x3e1c735d"
+      U"\x3ec0\xbdee7726\xbf7e4476\x3d70b9ca\x3e2606d4"
+      U"\x4000\xbed51023\xbf68dfca\x3e59108a\x3e0bdc33"
+      U"\x40c0\xbf38637a\xbf31b498\x3ebb675c\x3dbb112f"
+      U"\x4180\xbf6c9ee6\xbec37d94\x3eeebeae\x3d1f78b3"
+      U"\x4240\xbf7ff5b6\xbc8ccd86\x3f01b226\xbcd9f19b"
+      U"\x4300\xbf6fba34\x3eb301a2\x3ef53f10\xbdbffa2a"
+      U"\x4400\xbf2754fd\x3f419a34\x3eaa9ff7\xbe1845d9"
+      U"\x4480\xbe57df4e\x3f7a4f13\x3dd64a84\xbe284958"
+      U"\x4500\x3e913b1c\x3f75956e\xbe1536af\xbe15bd03"
+      U"\x4580\x3f3567ba\x3f34fc8d\xbebb36c2\xbdad4465"
+      U"\x4600\x3f75caa0\x3e8fb3d5\xbefb6f1b\xbc206ca0"
+      U"\x4680\x3f79ffc7\xbe5af514\xbf000922\x3d9717f8"
+      U"\x4700\x3f40fb06\xbf27c454\xbec69323\x3e0ea2b8"
+      U"\x4780\x3eb17a09\xbf70168c\xbe337a2f\x3e28b514"
+      U"\x4800\xbe14fb63\xbf7d643d\x3d9de3b3\x3e1c6b33"
+      U"\x4840\xbf1a188b\xbf4cd3bb\x3e9fdfb0\x3dd23859"
+      U"\x4880\xbf693eb5\xbed35a9e\x3eed7d07\x3d144d29"
+      U"\x48c0\xbf7f445a\x3d978d71\x3f024fff\xbd482d6f"
+      U"\x4900\xbf56c910\x3f0ae9a7\x3edbb83d\xbdf745bf"
+      U"\x4940\x00000000\x00000000\x00000000\x00000000"
+      U"\x4980\x3b90f00f\x3f80043e\xbb7f4b37\xbe25aa1d"
+      U"\x49c0\x3ef77140\x3f604c54\xbe7ecba5\xbdfb79f0"
+      U"\x4a00\x3f58003f\x3f09d2d6\xbede26f1\xbd5f1c47"
+      U"\x4a40\x3f7f6a14\x3d8b2cdf\xbf02f1d2\x3ce7e408"
+      U"\x4a80\x3f684a0b\xbed6771c\xbeee0d60\x3dd8e9d4"
+      U"\x4ac0\x3f184bac\xbf4d91c3\xbe9ba931\x3e1e6cea"
+      U"\x4b00\x3e0c053c\xbf7d9b2c\xbd8b9bf2\x3e29e39c"
+      U"\x4b40\xbeb5b45e\xbf6fb534\x3e3f38ef\x3e098055"
+      U"\x4b80\x00000000\x00000000\x00000000\x00000000"
+      U"\x4bc0\xbf7a7085\xbe573a8b\x3f02dbf8\xbc85b075"
+      U"\x4c00\x00000000\x00000000\x00000000\x00000000"
+      U"\x7c40\x7fc00000\x00000000\x00000000\x00000000"
+      U"\x8000\x3f7ff00a\x3e35a609\xc1482211\x434abf5d"
+      U"\xa8c0\x00000000\x00000000\x00000000\x00000000"
+      U"\xa900\x3f7fcdee\xbd1f61e1\xbf009b1d\x3ccdf872"
+      U"\xb440\x3f770582\xbe866010\xbef7d657\x3d6f4f8a"
+      U"\xb800\x3f60a8fb\xbef540b4\xbee35de4\x3dd3f0fd"
+      U"\xba80\x3f300bf6\xbf39cec4\xbeb1d9ca\x3e0e1696"
+      U"\xbcc0\x3ebf792d\xbf6d5a7a\xbe422147\x3e2859e2"
+      U"\xbe40\x3c07ef92\xbf800229\xbadec239\x3e1c735d"
+      U"\xbec0\xbdee7726\xbf7e4476\x3d70b9ca\x3e2606d4"
+      U"\xc000\xbed51023\xbf68dfca\x3e59108a\x3e0bdc33"
+      U"\xc0c0\xbf38637a\xbf31b498\x3ebb675c\x3dbb112f"
+      U"\xc180\xbf6c9ee6\xbec37d94\x3eeebeae\x3d1f78b3"
+      U"\xc240\xbf7ff5b6\xbc8ccd86\x3f01b226\xbcd9f19b"
+      U"\xc300\xbf6fba34\x3eb301a2\x3ef53f10\xbdbffa2a"
+      U"\xc400\xbf2754fd\x3f419a34\x3eaa9ff7\xbe1845d9"
+      U"\xc480\xbe57df4e\x3f7a4f13\x3dd64a84\xbe284958"
+      U"\xc500\x3e913b1c\x3f75956e\xbe1536af\xbe15bd03"
+      U"\xc580\x3f3567ba\x3f34fc8d\xbebb36c2\xbdad4465"
+      U"\xc600\x3f75caa0\x3e8fb3d5\xbefb6f1b\xbc206ca0"
+      U"\xc680\x3f79ffc7\xbe5af514\xbf000922\x3d9717f8"
+      U"\xc700\x3f40fb06\xbf27c454\xbec69323\x3e0ea2b8"
+      U"\xc780\x3eb17a09\xbf70168c\xbe337a2f\x3e28b514"
+      U"\xc800\xbe14fb63\xbf7d643d\x3d9de3b3\x3e1c6b33"
+      U"\xc840\xbf1a188b\xbf4cd3bb\x3e9fdfb0\x3dd23859"
+      U"\xc880\xbf693eb5\xbed35a9e\x3eed7d07\x3d144d29"
+      U"\xc8c0\xbf7f445a\x3d978d71\x3f024fff\xbd482d6f"
+      U"\xc900\xbf56c910\x3f0ae9a7\x3edbb83d\xbdf745bf"
+      U"\xc940\x00000000\x00000000\x00000000\x00000000"
+      U"\xc980\x3b90f00f\x3f80043e\xbb7f4b37\xbe25aa1d"
+      U"\xc9c0\x3ef77140\x3f604c54\xbe7ecba5\xbdfb79f0"
+      U"\xca00\x3f58003f\x3f09d2d6\xbede26f1\xbd5f1c47"
+      U"\xca40\x3f7f6a14\x3d8b2cdf\xbf02f1d2\x3ce7e408"
+      U"\xca80\x3f684a0b\xbed6771c\xbeee0d60\x3dd8e9d4"
+      U"\xcac0\x3f184bac\xbf4d91c3\xbe9ba931\x3e1e6cea"
+      U"\xcb00\x3e0c053c\xbf7d9b2c\xbd8b9bf2\x3e29e39c"
+      U"\xcb40\xbeb5b45e\xbf6fb534\x3e3f38ef\x3e098055"
+      U"\xcb80\x00000000\x00000000\x00000000\x00000000"
+      U"\xcbc0\xbf7a7085\xbe573a8b\x3f02dbf8\xbc85b075"
+      U"\xcc00\x00000000\x00000000\x00000000\x00000000"
+      U"\xfc40\x7fc00000\x00000000\x00000000\x00000000";
 };
 template <>
 struct cubics<struct tanh_kernel> {
   static constexpr bool exist = true;
-  static constexpr cubic_run runs[] = {
-      {0x0000, {0x1.0fap-35f, 0x1.000ff8p+0f, 0x1.56739p-11f, -0x1.514e22p-1f}},
-      {0x2840, {0x1.0fe66p-5f, 0x1.ff714cp-1f, -0x1.15438p-5f, -0x1.4a2886p-2f}},
-      {0x3180, {0x1.5c92c4p-3f, 0x1.f14352p-1f, -0x1.5d0bb2p-3f, -0x1.00ae24p-2f}},
-      {0x35c0, {0x1.60ef3ep-2f, 0x1.c3445ep-1f, -0x1.3ca8dep-2f, -0x1.123f92p-3f}},
-      {0x3840, {0x1.f20136p-2f, 0x1.87111p-1f, -0x1.83f2acp-2f, -0x1.c41b48p-7f}},
-      {0x3a00, {0x1.453148p-1f, 0x1.31b8b8p-1f, -0x1.8c4e0ap-2f, 0x1.675558p-4f}},
-      {0x3c80, {0x1.9e5facp-1f, 0x1.60866p-2f, -0x1.1800ccp-2f, 0x1.920da4p-4f}},
-      {0x3e80, {0x1.d9c8d2p-1f, 0x1.256ec8p-3f, -0x1.07227p-3f, 0x1.d4fe16p-5f}},
-      {0x4000, {0x1.ed948ap-1f, 0x1.2126b6p-4f, -0x1.0fea66p-4f, 0x1.073676p-5f}},
-      {0x40c0, {0x1.f739f8p-1f, 0x1.1308f4p-5f, -0x1.ed6ddap-6f, 0x1.91b92p-7f}},
-      {0x4200, {0x1.fd799ep-1f, 0x1.3ad10cp-7f, -0x1.12a6d8p-7f, 0x1.a20838p-9f}},
-      {0x43c0, {}},
-      {0x4400, {0x1.ffdf42p-1f, -0x1.309304p-8f, 0x1.a09eb6p-7f, -0x1.c61456p-8f}},
-      {0x44c0, {0x1.0008p+0f, 0x0p+0f, 0x0p+0f, 0x0p+0f}},
-      {0x7c00, {}},
-      {0x7c40, {}, true},
-      {0x8000, {-0x1.0fap-35f, -0x1.000ff8p+0f, -0x1.56739p-11f, 0x1.514e22p-1f}},
-      {0xa840, {-0x1.0fe66p-5f, -0x1.ff714cp-1f, 0x1.15438p-5f, 0x1.4a2886p-2f}},
-      {0xb180, {-0x1.5c92c4p-3f, -0x1.f14352p-1f, 0x1.5d0bb2p-3f, 0x1.00ae24p-2f}},
-      {0xb5c0, {-0x1.60ef3ep-2f, -0x1.c3445ep-1f, 0x1.3ca8dep-2f, 0x1.123f92p-3f}},
-      {0xb840, {-0x1.f20136p-2f, -0x1.87111p-1f, 0x1.83f2a8p-2f, 0x1.c41daap-7f}},
-      {0xba00, {-0x1.453148p-1f, -0x1.31b8b8p-1f, 0x1.8c4e0ap-2f, -0x1.675558p-4f}},
-      {0xbc80, {-0x1.9e5facp-1f, -0x1.60866p-2f, 0x1.1800ccp-2f, -0x1.920da4p-4f}},
-      {0xbe80, {-0x1.d9c8d2p-1f, -0x1.256ec8p-3f, 0x1.07227p-3f, -0x1.d4fe16p-5f}},
-      {0xc000, {-0x1.ed948ap-1f, -0x1.2126b6p-4f, 0x1.0fea66p-4f, -0x1.073676p-5f}},
-      {0xc0c0, {-0x1.f739f8p-1f, -0x1.1308f4p-5f, 0x1.ed6ddap-6f, -0x1.91b92p-7f}},
-      {0xc200, {-0x1.fd799ep-1f, -0x1.3ad10cp-7f, 0x1.12a6d8p-7f, -0x1.a20838p-9f}},
-      {0xc3c0, {}},
-      {0xc400, {-0x1.ffdf42p-1f, 0x1.309304p-8f, -0x1.a09eb6p-7f, 0x1.c61456p-8f}},
-      {0xc4c0, {-0x1.0008p+0f, 0x0p+0f, 0x0p+0f, 0x0p+0f}},
-      {0xfc00, {}},
-      {0xfc40, {}, true}};
+  static constexpr char32_t runs[] =
+      U"\x0000\x2e07d000\x3f8007fc\x3a2b39c8\xbf28a711"
+      U"\x2840\x3d07f330\x3f7fb8a6\xbd0aa1c0\xbea51443"
+      U"\x3180\x3e2e4962\x3f78a1a9\xbe2e85d9\xbe805712"
+      U"\x35c0\x3eb0779f\x3f61a22f\xbe9e546f\xbe091fc9"
+      U"\x3840\x3ef9009b\x3f438888\xbec1f956\xbc620da4"
+      U"\x3a00\x3f2298a4\x3f18dc5c\xbec62705\x3db3aaac"
+      U"\x3c80\x3f4f2fd6\x3eb04330\xbe8c0066\x3dc906d2"
+      U"\x3e80\x3f6ce469\x3e12b764\xbe039138\x3d6a7f0b"
+      U"\x4000\x3f76ca45\x3d90935b\xbd87f533\x3d039b3b"
+      U"\x40c0\x3f7b9cfc\x3d09847a\xbcf6b6ed\x3c48dc90"
+      U"\x4200\x3f7ebccf\x3c1d6886\xbc09536c\x3b51041c"
+      U"\x43c0\x00000000\x00000000\x00000000\x00000000"
+      U"\x4400\x3f7fefa1\xbb984982\x3c504f5b\xbbe30a2b"
+      U"\x44c0\x3f800400\x00000000\x00000000\x00000000"
+      U"\x7c00\x00000000\x00000000\x00000000\x00000000"
+      U"\x7c40\x7fc00000\x00000000\x00000000\x00000000"
+      U"\x8000\xae07d000\xbf8007fc\xba2b39c8\x3f28a711"
+      U"\xa840\xbd07f330\xbf7fb8a6\x3d0aa1c0\x3ea51443"
+      U"\xb180\xbe2e4962\xbf78a1a9\x3e2e85d9\x3e805712"
+      U"\xb5c0\xbeb0779f\xbf61a22f\x3e9e546f\x3e091fc9"
+      U"\xb840\xbef9009b\xbf438888\x3ec1f954\x3c620ed5"
+      U"\xba00\xbf2298a4\xbf18dc5c\x3ec62705\xbdb3aaac"
+      U"\xbc80\xbf4f2fd6\xbeb04330\x3e8c0066\xbdc906d2"
+      U"\xbe80\xbf6ce469\xbe12b764\x3e039138\xbd6a7f0b"
+      U"\xc000\xbf76ca45\xbd90935b\x3d87f533\xbd039b3b"
+      U"\xc0c0\xbf7b9cfc\xbd09847a\x3cf6b6ed\xbc48dc90"
+      U"\xc200\xbf7ebccf\xbc1d6886\x3c09536c\xbb51041c"
+      U"\xc3c0\x00000000\x00000000\x00000000\x00000000"
+      U"\xc400\xbf7fefa1\x3b984982\xbc504f5b\x3be30a2b"
+      U"\xc4c0\xbf800400\x00000000\x00000000\x00000000"
+      U"\xfc00\x00000000\x00000000\x00000000\x00000000"
+      U"\xfc40\x7fc00000\x00000000\x00000000\x00000000";
 };
 template <>
 struct cubics<struct rsqrt_kernel> {
   static constexpr bool exist = true;
-  static constexpr cubic_run runs[] = {
-      {0x0000, {}},
-      {0x00c0, {0x1.279d14p+8f, -0x1.8a272ep+23f, 0x1.7fa586p+39f, -0x1.30bba8p+55f}},
-      {0x0100, {0x1.fff726p+7f, -0x1.fce204p+22f, 0x1.5d063ap+38f, -0x1.4ff672p+53f}},
-      {0x0140, {0x1.c9ec9ep+7f, -0x1.6d6478p+22f, 0x1.a74b16p+37f, -0x1.a93c02p+52f}},
-      {0x0180, {0x1.a20868p+7f, -0x1.1555aap+22f, 0x1.f15a44p+36f, -0x1.85ed82p+50f}},
-      {0x01c0, {0x1.8308a8p+7f, -0x1.b9e47ep+21f, 0x1.6ec436p+36f, -0x1.ee5712p+50f}},
-      {0x0240, {0x1.554c3ep+7f, -0x1.2d5a7ep+21f, 0x1.6f8c28p+35f, -0x1.4097p+49f}},
-      {0x0300, {0x1.27966p+7f, -0x1.885a5cp+20f, 0x1.6d753ap+34f, -0x1.f76206p+47f}},
-      {0x03c0, {0x1.086012p+7f, -0x1.188b7p+20f, 0x1.a01c0cp+33f, -0x1.c47ae4p+46f}},
-      {0x0500, {0x1.c9f23cp+6f, -0x1.6dfcap+19f, 0x1.a930b2p+32f, -0x1.94c468p+45f}},
-      {0x0640, {0x1.99962ap+6f, -0x1.0593e8p+19f, 0x1.e38802p+31f, -0x1.7311c4p+44f}},
-      {0x07c0, {0x1.6fd362p+6f, -0x1.7aadacp+18f, 0x1.162296p+31f, -0x1.3d497p+43f}},
-      {0x0900, {0x1.43cc3p+6f, -0x1.020864p+18f, 0x1.235f58p+30f, -0x1.f86db2p+41f}},
-      {0x0ac0, {0x1.16b26p+6f, -0x1.49f6e4p+17f, 0x1.1b474ep+29f, -0x1.89e824p+40f}},
-      {0x0c40, {0x1.f0b3b6p+5f, -0x1.d1f2dep+16f, 0x1.35d25cp+28f, -0x1.3a4378p+39f}},
-      {0x0d80, {0x1.b4a0c2p+5f, -0x1.3cc698p+16f, 0x1.48bcc8p+27f, -0x1.0afedep+38f}},
-      {0x0f00, {0x1.83087p+5f, -0x1.b9cd5cp+15f, 0x1.6da9cep+26f, -0x1.e7a74ep+36f}},
-      {0x1080, {0x1.5552d4p+5f, -0x1.2ea258p+15f, 0x1.80d488p+25f, -0x1.857c1cp+35f}},
-      {0x11c0, {0x1.2df37cp+5f, -0x1.a2c8eap+14f, 0x1.9cbc3p+24f, -0x1.37a1b2p+34f}},
-      {0x1380, {0x1.086044p+5f, -0x1.1891fap+14f, 0x1.a05e32p+23f, -0x1.c54c78p+32f}},
-      {0x1500, {0x1.c9f23cp+4f, -0x1.6dfcap+13f, 0x1.a930b2p+22f, -0x1.94c468p+31f}},
-      {0x1640, {0x1.99962ap+4f, -0x1.0593e8p+13f, 0x1.e38802p+21f, -0x1.7311c4p+30f}},
-      {0x17c0, {0x1.6fd362p+4f, -0x1.7aadacp+12f, 0x1.162296p+21f, -0x1.3d497p+29f}},
-      {0x1900, {0x1.43cc3p+4f, -0x1.020864p+12f, 0x1.235f58p+20f, -0x1.f86db2p+27f}},
-      {0x1ac0, {0x1.16b26p+4f, -0x1.49f6e4p+11f, 0x1.1b474ep+19f, -0x1.89e824p+26f}},
-      {0x1c40, {0x1.f0b3b6p+3f, -0x1.d1f2dep+10f, 0x1.35d25cp+18f, -0x1.3a4378p+25f}},
-      {0x1d80, {0x1.b4a0c2p+3f, -0x1.3cc698p+10f, 0x1.48bcc8p+17f, -0x1.0afedep+24f}},
-      {0x1f00, {0x1.83087p+3f, -0x1.b9cd5cp+9f, 0x1.6da9cep+16f, -0x1.e7a74ep+22f}},
-      {0x2080, {0x1.5552d4p+3f, -0x1.2ea258p+9f, 0x1.80d488p+15f, -0x1.857c1cp+21f}},
-      {0x21c0, {0x1.2df37cp+3f, -0x1.a2c8eap+8f, 0x1.9cbc3p+14f, -0x1.37a1b2p+20f}},
-      {0x2380, {0x1.086044p+3f, -0x1.1891fap+8f, 0x1.a05e32p+13f, -0x1.c54c78p+18f}},
-      {0x2500, {0x1.c9f23cp+2f, -0x1.6dfcap+7f, 0x1.a930b2p+12f, -0x1.94c468p+17f}},
-      {0x2640, {0x1.99962ap+2f, -0x1.0593e8p+7f, 0x1.e38802p+11f, -0x1.7311c4p+16f}},
-      {0x27c0, {0x1.6fd362p+2f, -0x1.7aadacp+6f, 0x1.162296p+11f, -0x1.3d497p+15f}},
-      {0x2900, {0x1.43cc3p+2f, -0x1.020864p+6f, 0x1.235f58p+10f, -0x1.f86db2p+13f}},
-      {0x2ac0, {0x1.16b26p+2f, -0x1.49f6e4p+5f, 0x1.1b474ep+9f, -0x1.89e824p+12f}},
-      {0x2c40, {0x1.f0b3b6p+1f, -0x1.d1f2dep+4f, 0x1.35d25cp+8f, -0x1.3a4378p+11f}},
-      {0x2d80, {0x1.b4a0c2p+1f, -0x1.3cc698p+4f, 0x1.48bcc8p+7f, -0x1.0afedep+10f}},
-      {0x2f00, {0x1.83087p+1f, -0x1.b9cd5cp+3f, 0x1.6da9cep+6f, -0x1.e7a74ep+8f}},
-      {0x3080, {0x1.5552d4p+1f, -0x1.2ea258p+3f, 0x1.80d488p+5f, -0x1.857c1cp+7f}},
-      {0x31c0, {0x1.2df37cp+1f, -0x1.a2c8eap+2f, 0x1.9cbc3p+4f, -0x1.37a1b2p+6f}},
-      {0x3380, {0x1.086044p+1f, -0x1.1891fap+2f, 0x1.a05e32p+3f, -0x1.c54c78p+4f}},
-      {0x3500, {0x1.c9f23cp+0f, -0x1.6dfcap+1f, 0x1.a930b2p+2f, -0x1.94c468p+3f}},
-      {0x3640, {0x1.99962ap+0f, -0x1.0593e8p+1f, 0x1.e38802p+1f, -0x1.7311c4p+2f}},
-      {0x37c0, {0x1.6fd362p+0f, -0x1.7aadacp+0f, 0x1.162296p+1f, -0x1.3d497p+1f}},
-      {0x3900, {0x1.43cc3p+0f, -0x1.020864p+0f, 0x1.235f58p+0f, -0x1.f86db2p-1f}},
-      {0x3ac0, {0x1.16b26p+0f, -0x1.49f6e4p-1f, 0x1.1b474ep-1f, -0x1.89e824p-2f}},
-      {0x3c40, {0x1.f0b3b6p-1f, -0x1.d1f2dep-2f, 0x1.35d25cp-2f, -0x1.3a4378p-3f}},
-      {0x3d80, {0x1.b4a0c2p-1f, -0x1.3cc698p-2f, 0x1.48bcc8p-3f, -0x1.0afedep-4f}},
-      {0x3f00, {0x1.83087p-1f, -0x1.b9cd5cp-3f, 0x1.6da9cep-4f, -0x1.e7a74ep-6f}},
-      {0x4080, {0x1.5552d4p-1f, -0x1.2ea258p-3f, 0x1.80d488p-5f, -0x1.857c1cp-7f}},
-      {0x41c0, {0x1.2df37cp-1f, -0x1.a2c8eap-4f, 0x1.9cbc3p-6f, -0x1.37a1b2p-8f}},
-      {0x4380, {0x1.086044p-1f, -0x1.1891fap-4f, 0x1.a05e32p-7f, -0x1.c54c78p-10f}},
-      {0x4500, {0x1.c9f23cp-2f, -0x1.6dfcap-5f, 0x1.a930b2p-8f, -0x1.94c468p-11f}},
-      {0x4640, {0x1.99962ap-2f, -0x1.0593e8p-5f, 0x1.e38802p-9f, -0x1.7311c4p-12f}},
-      {0x47c0, {0x1.6fd362p-2f, -0x1.7aadacp-6f, 0x1.162296p-9f, -0x1.3d497p-13f}},
-      {0x4900, {0x1.43cc3p-2f, -0x1.020864p-6f, 0x1.235f58p-10f, -0x1.f86db2p-15f}},
-      {0x4ac0, {0x1.16b26p-2f, -0x1.49f6e4p-7f, 0x1.1b474ep-11f, -0x1.89e824p-16f}},
-      {0x4c40, {0x1.f0b3b6p-3f, -0x1.d1f2dep-8f, 0x1.35d25cp-12f, -0x1.3a4378p-17f}},
-      {0x4d80, {0x1.b4a0c2p-3f, -0x1.3cc698p-8f, 0x1.48bcc8p-13f, -0x1.0afedep-18f}},
-      {0x4f00, {0x1.83087p-3f, -0x1.b9cd5cp-9f, 0x1.6da9cep-14f, -0x1.e7a74ep-20f}},
-      {0x5080, {0x1.5552d4p-3f, -0x1.2ea258p-9f, 0x1.80d488p-15f, -0x1.857c1cp-21f}},
-      {0x51c0, {0x1.2df37cp-3f, -0x1.a2c8eap-10f, 0x1.9cbc3p-16f, -0x1.37a1b2p-22f}},
-      {0x5380, {0x1.086044p-3f, -0x1.1891fap-10f, 0x1.a05e32p-17f, -0x1.c54c78p-24f}},
-      {0x5500, {0x1.c9f23cp-4f, -0x1.6dfcap-11f, 0x1.a930b2p-18f, -0x1.94c468p-25f}},
-      {0x5640, {0x1.99962ap-4f, -0x1.0593e8p-11f, 0x1.e38802p-19f, -0x1.7311c4p-26f}},
-      {0x57c0, {0x1.6fd362p-4f, -0x1.7aadacp-12f, 0x1.162296p-19f, -0x1.3d497p-27f}},
-      {0x5900, {0x1.43cc3p-4f, -0x1.020864p-12f, 0x1.235f58p-20f, -0x1.f86db2p-29f}},
-      {0x5ac0, {0x1.16b26p-4f, -0x1.49f6e4p-13f, 0x1.1b474ep-21f, -0x1.89e824p-30f}},
-      {0x5c40, {0x1.f0b3b6p-5f, -0x1.d1f2dep-14f, 0x1.35d25cp-22f, -0x1.3a4378p-31f}},
-      {0x5d80, {0x1.b4a0c2p-5f, -0x1.3cc698p-14f, 0x1.48bcc8p-23f, -0x1.0afedep-32f}},
-      {0x5f00, {0x1.83087p-5f, -0x1.b9cd5cp-15f, 0x1.6da9cep-24f, -0x1.e7a74ep-34f}},
-      {0x6080, {0x1.5552d4p-5f, -0x1.2ea258p-15f, 0x1.80d488p-25f, -0x1.857c1cp-35f}},
-      {0x61c0, {0x1.2df37cp-5f, -0x1.a2c8eap-16f, 0x1.9cbc3p-26f, -0x1.37a1b2p-36f}},
-      {0x6380, {0x1.086044p-5f, -0x1.1891fap-16f, 0x1.a05e32p-27f, -0x1.c54c78p-38f}},
-      {0x6500, {0x1.c9f23cp-6f, -0x1.6dfcap-17f, 0x1.a930b2p-28f, -0x1.94c468p-39f}},
-      {0x6640, {0x1.99962ap-6f, -0x1.0593e8p-17f, 0x1.e38802p-29f, -0x1.7311c4p-40f}},
-      {0x67c0, {0x1.6fd362p-6f, -0x1.7aadacp-18f, 0x1.162296p-29f, -0x1.3d497p-41f}},
-      {0x6900, {0x1.43cc3p-6f, -0x1.020864p-18f, 0x1.235f58p-30f, -0x1.f86db2p-43f}},
-      {0x6ac0, {0x1.16b26p-6f, -0x1.49f6e4p-19f, 0x1.1b474ep-31f, -0x1.89e824p-44f}},
-      {0x6c40, {0x1.f0b3b6p-7f, -0x1.d1f2dep-20f, 0x1.35d25cp-32f, -0x1.3a4378p-45f}},
-      {0x6d80, {0x1.b4a0c2p-7f, -0x1.3cc698p-20f, 0x1.48bcc8p-33f, -0x1.0afedep-46f}},
-      {0x6f00, {0x1.83087p-7f, -0x1.b9cd5cp-21f, 0x1.6da9cep-34f, -0x1.e7a74ep-48f}},
-      {0x7080, {0x1.5552d4p-7f, -0x1.2ea258p-21f, 0x1.80d488p-35f, -0x1.857c1cp-49f}},
-      {0x71c0, {0x1.2df37cp-7f, -0x1.a2c8eap-22f, 0x1.9cbc3p-36f, -0x1.37a1b2p-50f}},
-      {0x7380, {0x1.086044p-7f, -0x1.1891fap-22f, 0x1.a05e32p-37f, -0x1.c54c78p-52f}},
-      {0x7500, {0x1.c9f23cp-8f, -0x1.6dfcap-23f, 0x1.a930b2p-38f, -0x1.94c468p-53f}},
-      {0x7640, {0x1.99962ap-8f, -0x1.0593e8p-23f, 0x1.e38802p-39f, -0x1.7311c4p-54f}},
-      {0x77c0, {0x1.6fd362p-8f, -0x1.7aadacp-24f, 0x1.162296p-39f, -0x1.3d497p-55f}},
-      {0x7900, {0x1.43cc3p-8f, -0x1.020864p-24f, 0x1.235f58p-40f, -0x1.f86db2p-57f}},
-      {0x7ac0, {0x1.16b296p-8f, -0x1.4a3f2ap-25f, 0x1.21353ap-41f, -0x1.bfd0e8p-58f}},
-      {0x7c00, {}},
-      {0x7c40, {}, true},
-      {0x8000, {}},
-      {0x8040, {}, true},
-      {0xfc00, {}},
-      {0xfc40, {}, true}};
+  static constexpr char32_t runs[] =
+      U"\x0000\x00000000\x00000000\x00000000\x00000000"
+      U"\x00c0\x4393ce8a\xcb451397\x533fd2c3\xdb185dd4"
+      U"\x0100\x437ffb93\xcafe7102\x52ae831d\xda27fb39"
+      U"\x0140\x4364f64f\xcab6b23c\x5253a58b\xd9d49e01"
+      U"\x0180\x43510434\xca8aaad5\x51f8ad22\xd8c2f6c1"
+      U"\x01c0\x43418454\xca5cf23f\x51b7621b\xd8f72b89"
+      U"\x0240\x432aa61f\xca16ad3f\x5137c614\xd8204b80"
+      U"\x0300\x4313cb30\xc9c42d2e\x50b6ba9d\xd77bb103"
+      U"\x03c0\x43043009\xc98c45b8\x50500e06\xd6e23d72"
+      U"\x0500\x42e4f91e\xc936fe50\x4fd49859\xd64a6234"
+      U"\x0640\x42cccb15\xc902c9f4\x4f71c401\xd5b988e2"
+      U"\x07c0\x42b7e9b1\xc8bd56d6\x4f0b114b\xd51ea4b8"
+      U"\x0900\x42a1e618\xc8810432\x4e91afac\xd47c36d9"
+      U"\x0ac0\x428b5930\xc824fb72\x4e0da3a7\xd3c4f412"
+      U"\x0c40\x427859db\xc7e8f96f\x4d9ae92e\xd31d21bc"
+      U"\x0d80\x425a5061\xc79e634c\x4d245e64\xd2857f6f"
+      U"\x0f00\x42418438\xc75ce6ae\x4cb6d4e7\xd1f3d3a7"
+      U"\x1080\x422aa96a\xc717512c\x4c406a44\xd142be0e"
+      U"\x11c0\x4216f9be\xc6d16475\x4bce5e18\xd09bd0d9"
+      U"\x1380\x42043022\xc68c48fd\x4b502f19\xcfe2a63c"
+      U"\x1500\x41e4f91e\xc636fe50\x4ad49859\xcf4a6234"
+      U"\x1640\x41cccb15\xc602c9f4\x4a71c401\xceb988e2"
+      U"\x17c0\x41b7e9b1\xc5bd56d6\x4a0b114b\xce1ea4b8"
+      U"\x1900\x41a1e618\xc5810432\x4991afac\xcd7c36d9"
+      U"\x1ac0\x418b5930\xc524fb72\x490da3a7\xccc4f412"
+      U"\x1c40\x417859db\xc4e8f96f\x489ae92e\xcc1d21bc"
+      U"\x1d80\x415a5061\xc49e634c\x48245e64\xcb857f6f"
+      U"\x1f00\x41418438\xc45ce6ae\x47b6d4e7\xcaf3d3a7"
+      U"\x2080\x412aa96a\xc417512c\x47406a44\xca42be0e"
+      U"\x21c0\x4116f9be\xc3d16475\x46ce5e18\xc99bd0d9"
+      U"\x2380\x41043022\xc38c48fd\x46502f19\xc8e2a63c"
+      U"\x2500\x40e4f91e\xc336fe50\x45d49859\xc84a6234"
+      U"\x2640\x40cccb15\xc302c9f4\x4571c401\xc7b988e2"
+      U"\x27c0\x40b7e9b1\xc2bd56d6\x450b114b\xc71ea4b8"
+      U"\x2900\x40a1e618\xc2810432\x4491afac\xc67c36d9"
+      U"\x2ac0\x408b5930\xc224fb72\x440da3a7\xc5c4f412"
+      U"\x2c40\x407859db\xc1e8f96f\x439ae92e\xc51d21bc"
+      U"\x2d80\x405a5061\xc19e634c\x43245e64\xc4857f6f"
+      U"\x2f00\x40418438\xc15ce6ae\x42b6d4e7\xc3f3d3a7"
+      U"\x3080\x402aa96a\xc117512c\x42406a44\xc342be0e"
+      U"\x31c0\x4016f9be\xc0d16475\x41ce5e18\xc29bd0d9"
+      U"\x3380\x40043022\xc08c48fd\x41502f19\xc1e2a63c"
+      U"\x3500\x3fe4f91e\xc036fe50\x40d49859\xc14a6234"
+      U"\x3640\x3fcccb15\xc002c9f4\x4071c401\xc0b988e2"
+      U"\x37c0\x3fb7e9b1\xbfbd56d6\x400b114b\xc01ea4b8"
+      U"\x3900\x3fa1e618\xbf810432\x3f91afac\xbf7c36d9"
+      U"\x3ac0\x3f8b5930\xbf24fb72\x3f0da3a7\xbec4f412"
+      U"\x3c40\x3f7859db\xbee8f96f\x3e9ae92e\xbe1d21bc"
+      U"\x3d80\x3f5a5061\xbe9e634c\x3e245e64\xbd857f6f"
+      U"\x3f00\x3f418438\xbe5ce6ae\x3db6d4e7\xbcf3d3a7"
+      U"\x4080\x3f2aa96a\xbe17512c\x3d406a44\xbc42be0e"
+      U"\x41c0\x3f16f9be\xbdd16475\x3cce5e18\xbb9bd0d9"
+      U"\x4380\x3f043022\xbd8c48fd\x3c502f19\xbae2a63c"
+      U"\x4500\x3ee4f91e\xbd36fe50\x3bd49859\xba4a6234"
+      U"\x4640\x3ecccb15\xbd02c9f4\x3b71c401\xb9b988e2"
+      U"\x47c0\x3eb7e9b1\xbcbd56d6\x3b0b114b\xb91ea4b8"
+      U"\x4900\x3ea1e618\xbc810432\x3a91afac\xb87c36d9"
+      U"\x4ac0\x3e8b5930\xbc24fb72\x3a0da3a7\xb7c4f412"
+      U"\x4c40\x3e7859db\xbbe8f96f\x399ae92e\xb71d21bc"
+      U"\x4d80\x3e5a5061\xbb9e634c\x39245e64\xb6857f6f"
+      U"\x4f00\x3e418438\xbb5ce6ae\x38b6d4e7\xb5f3d3a7"
+      U"\x5080\x3e2aa96a\xbb17512c\x38406a44\xb542be0e"
+      U"\x51c0\x3e16f9be\xbad16475\x37ce5e18\xb49bd0d9"
+      U"\x5380\x3e043022\xba8c48fd\x37502f19\xb3e2a63c"
+      U"\x5500\x3de4f91e\xba36fe50\x36d49859\xb34a6234"
+      U"\x5640\x3dcccb15\xba02c9f4\x3671c401\xb2b988e2"
+      U"\x57c0\x3db7e9b1\xb9bd56d6\x360b114b\xb21ea4b8"
+      U"\x5900\x3da1e618\xb9810432\x3591afac\xb17c36d9"
+      U"\x5ac0\x3d8b5930\xb924fb72\x350da3a7\xb0c4f412"
+      U"\x5c40\x3d7859db\xb8e8f96f\x349ae92e\xb01d21bc"
+      U"\x5d80\x3d5a5061\xb89e634c\x34245e64\xaf857f6f"
+      U"\x5f00\x3d418438\xb85ce6ae\x33b6d4e7\xaef3d3a7"
+      U"\x6080\x3d2aa96a\xb817512c\x33406a44\xae42be0e"
+      U"\x61c0\x3d16f9be\xb7d16475\x32ce5e18\xad9bd0d9"
+      U"\x6380\x3d043022\xb78c48fd\x32502f19\xace2a63c"
+      U"\x6500\x3ce4f91e\xb736fe50\x31d49859\xac4a6234"
+      U"\x6640\x3ccccb15\xb702c9f4\x3171c401\xabb988e2"
+      U"\x67c0\x3cb7e9b1\xb6bd56d6\x310b114b\xab1ea4b8"
+      U"\x6900\x3ca1e618\xb6810432\x3091afac\xaa7c36d9"
+      U"\x6ac0\x3c8b5930\xb624fb72\x300da3a7\xa9c4f412"
+      U"\x6c40\x3c7859db\xb5e8f96f\x2f9ae92e\xa91d21bc"
+      U"\x6d80\x3c5a5061\xb59e634c\x2f245e64\xa8857f6f"
+      U"\x6f00\x3c418438\xb55ce6ae\x2eb6d4e7\xa7f3d3a7"
+      U"\x7080\x3c2aa96a\xb517512c\x2e406a44\xa742be0e"
+      U"\x71c0\x3c16f9be\xb4d16475\x2dce5e18\xa69bd0d9"
+      U"\x7380\x3c043022\xb48c48fd\x2d502f19\xa5e2a63c"
+      U"\x7500\x3be4f91e\xb436fe50\x2cd49859\xa54a6234"
+      U"\x7640\x3bcccb15\xb402c9f4\x2c71c401\xa4b988e2"
+      U"\x77c0\x3bb7e9b1\xb3bd56d6\x2c0b114b\xa41ea4b8"
+      U"\x7900\x3ba1e618\xb3810432\x2b91afac\xa37c36d9"
+      U"\x7ac0\x3b8b594b\xb3251f95\x2b109a9d\xa2dfe874"
+      U"\x7c00\x00000000\x00000000\x00000000\x00000000"
+      U"\x7c40\x7fc00000\x00000000\x00000000\x00000000"
+      U"\x8000\x00000000\x00000000\x00000000\x00000000"
+      U"\x8040\x7fc00000\x00000000\x00000000\x00000000"
+      U"\xfc00\x00000000\x00000000\x00000000\x00000000"
+      U"\xfc40\x7fc00000\x00000000\x00000000\x00000000";
 };
 // clang-format on
 

@@ -9,9 +9,11 @@ namespace h16::detail {
 
 class piece_table {
  public:
-  template <size_t Count>
-  HALF16_INLINE constexpr explicit piece_table(const cubic_run (&runs)[Count]) {
-    for (size_t i = 0; i < Count; ++i) fill(runs[i], i + 1 < Count ? runs[i + 1].first : 0x10000);
+  template <size_t Length>
+  HALF16_INLINE constexpr explicit piece_table(const char32_t (&runs)[Length]) {
+    for (size_t next = run_size; next < Length; next += run_size) {
+      fill(&runs[next - run_size], next + 1 < Length ? runs[next] : 0x10000);
+    }
   }
 
   HALF16_INLINE bool covers(half16 x) const { return covered_[x.bits() / piece_size]; }
@@ -27,6 +29,9 @@ class piece_table {
 
  private:
   static constexpr uint32 piece_size = 64;
+  static constexpr size_t run_size = 5;
+
+  HALF16_INLINE static constexpr double value(uint32 bits) { return double(bit_cast<float>(bits)); }
 
   template <class F>
   HALF16_INLINE static F line(const uint32 (&c)[2], const F& t) {
@@ -34,13 +39,14 @@ class piece_table {
   }
 
   // Moves the origin of a run's cubic to each of its pieces. The generator has checked the result of this arithmetic.
-  HALF16_INLINE constexpr void fill(const cubic_run& run, uint32 end) {
-    const auto c0 = double(run.c[0]), c1 = double(run.c[1]), c2 = double(run.c[2]), c3 = double(run.c[3]);
+  HALF16_INLINE constexpr void fill(const char32_t* run, uint32 end) {
+    const bool is_nan = run[1] == binary32::nan;  // No arithmetic on it would be a constant expression.
+    const double c0 = is_nan ? 0 : value(run[1]), c1 = value(run[2]), c2 = value(run[3]), c3 = value(run[4]);
     double d = 0;
-    for (uint32 piece = run.first / piece_size; piece < end / piece_size; ++piece) {
+    for (uint32 piece = run[0] / piece_size; piece < end / piece_size; ++piece) {
       const uint32 exponent = (piece * piece_size & binary16::infinity) >> binary16::fraction_bits;
       const double stretch = exponent == 0 ? 1 : 1 << (exponent - 1);
-      low_[piece][0] = run.is_nan ? binary32::nan : bit_cast<uint32>(float(c0 + d * (c1 + d * (c2 + d * c3))));
+      low_[piece][0] = is_nan ? binary32::nan : bit_cast<uint32>(float(c0 + d * (c1 + d * (c2 + d * c3))));
       low_[piece][1] = bit_cast<uint32>(float((c1 + d * (2 * c2 + 3 * d * c3)) * stretch));
       high_[piece][0] = bit_cast<uint32>(float((c2 + 3 * d * c3) * stretch * stretch));
       high_[piece][1] = bit_cast<uint32>(float(c3 * stretch * stretch * stretch));
