@@ -1,4 +1,4 @@
-// Activations. Each limits x to where its lower tail has rounded to 0.
+// Activations, which limit x to where their lower tail has rounded to 0, and logit.
 #pragma once
 
 #include "exp.hpp"
