@@ -15,11 +15,28 @@ function(half16_add_test name)
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
 endfunction()
 
+# half16_add_cell_program(suite cell objects...): links the library half16_SUITE_tests to one build of its subject.
+function(half16_add_cell_program suite cell)
+  add_executable(half16_${suite}_${cell} ${ARGN})
+  target_link_libraries(half16_${suite}_${cell} PRIVATE half16_${suite}_tests)
+  gtest_discover_tests(half16_${suite}_${cell} TEST_PREFIX ${suite}.${cell}. NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST
+                       DISCOVERY_TIMEOUT 60)
+endfunction()
+
 # half16_skip_test(name reason): stands in for tests that cannot be built here, so that CTest reports them skipped.
 function(half16_skip_test name reason)
   add_test(NAME ${name} COMMAND ${CMAKE_COMMAND} -E echo "skipped: ${reason}")
   set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "skipped: ")
 endfunction()
+
+# half16_require_device_harness(name): without nvcc, reports `name` skipped and leaves the calling file.
+macro(half16_require_device_harness name)
+  if(NOT CMAKE_CUDA_COMPILER)
+    half16_skip_test(${name} "nvcc was not found")
+    return()
+  endif()
+  include(${PROJECT_SOURCE_DIR}/tests/device/harness.cmake)
+endmacro()
 
 # The device harness loads PTX with calls that came in CUDA 12.8.
 if(CMAKE_CUDA_COMPILER AND CMAKE_CUDA_COMPILER_VERSION VERSION_LESS 12.8)

@@ -1,8 +1,4 @@
-if(NOT CMAKE_CUDA_COMPILER)
-  half16_skip_test(atomics "nvcc was not found")
-  return()
-endif()
-include(${PROJECT_SOURCE_DIR}/tests/device/harness.cmake)
+half16_require_device_harness(atomics)
 
 half16_add_test(atomics_test atomics_test.cpp)
 target_compile_options(atomics_test PRIVATE -O0)

@@ -73,11 +73,7 @@ else()
   half16_skip_test(cast.aarch64 "needs aarch64-linux-gnu-g++, qemu-aarch64 and GoogleTest's source")
 endif()
 
-if(NOT CMAKE_CUDA_COMPILER)
-  half16_skip_test(cast.device "nvcc was not found")
-  return()
-endif()
-include(${PROJECT_SOURCE_DIR}/tests/device/harness.cmake)
+half16_require_device_harness(cast.device)
 
 half16_add_test(cast_device_test device_calls.cu device_test.cpp)
 target_compile_options(cast_device_test PRIVATE $<IF:$<COMPILE_LANGUAGE:CUDA>,-O0,-O1>)

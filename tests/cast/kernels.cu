@@ -1,5 +1,6 @@
 // Every scalar cast, and the body of the library's array kernel for one pair of each shape.
 #include "cast/each_type.hpp"
+#include "device/integer_types.hpp"
 #include "half16/device.hpp"
 
 using h16::half16;
@@ -26,15 +27,7 @@ __device__ void cast_each(TypeList<To...> /*types*/, size_t to, int mode, size_t
   extern "C" __global__ void cast_from_##name(size_t to, int mode, size_t n, void* out, const void* in) { \
     cast_each<From>(CastTypes{}, to, mode, n, out, in);                                                   \
   }
-CAST_KERNEL(bool, bool)
-CAST_KERNEL(int8, std::int8_t)
-CAST_KERNEL(uint8, std::uint8_t)
-CAST_KERNEL(int16, std::int16_t)
-CAST_KERNEL(uint16, std::uint16_t)
-CAST_KERNEL(int32, std::int32_t)
-CAST_KERNEL(uint32, std::uint32_t)
-CAST_KERNEL(int64, std::int64_t)
-CAST_KERNEL(uint64, std::uint64_t)
+INTEGER_TYPES(CAST_KERNEL)
 CAST_KERNEL(float16, half16)
 CAST_KERNEL(float32, float)
 CAST_KERNEL(float64, double)

@@ -1,8 +1,4 @@
-if(NOT CMAKE_CUDA_COMPILER)
-  half16_skip_test(device "nvcc was not found")
-  return()
-endif()
-include(harness.cmake)
+half16_require_device_harness(device)
 
 # The static runtime lets a test program run on a machine that has only the driver.
 add_library(half16_device_harness STATIC harness.cpp)

@@ -19,11 +19,6 @@ cudaError_t apply(const std::string& function, std::size_t n, half16* out, const
 
 }  // namespace
 
-bool has_gpu() {
-  int count = 0;
-  return cudaGetDeviceCount(&count) == cudaSuccess && count > 0;
-}
-
 std::string device_apply(const std::string& function, std::size_t n, std::uint16_t* out, const std::uint16_t* x,
                          const std::uint16_t* y, const std::uint16_t* z) {
   const auto halves = [](const std::uint16_t* bits) { return reinterpret_cast<const half16*>(bits); };

@@ -4,8 +4,6 @@
 #include <cstdint>
 #include <string>
 
-bool has_gpu();
-
 // Applies erf, sub, fma or div, as the kernels in array_kernels.cu do. Returns the name of CUDA's status.
 std::string device_apply(const std::string& function, std::size_t n, std::uint16_t* out, const std::uint16_t* x,
                          const std::uint16_t* y, const std::uint16_t* z);

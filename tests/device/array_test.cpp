@@ -92,7 +92,7 @@ TEST(DeviceArrays, ApplyTakesAnyLengthAndOffset) {
 }
 
 TEST(DeviceArrays, ApplyWithoutAGpuReturnsAnError) {
-  if (has_gpu()) GTEST_SKIP() << "needs a machine with no GPU";
+  if (harness::has_gpu()) GTEST_SKIP() << "needs a machine with no GPU";
   Halves values(9, 0x3C00);
   Bits* const data = values.data();
   for (const char* function : functions)

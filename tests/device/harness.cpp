@@ -77,6 +77,11 @@ void launch_on_gpu(cudaLibrary_t library, const std::string& name, Grid grid,
 
 }  // namespace
 
+bool has_gpu() {
+  int count = 0;
+  return cudaGetDeviceCount(&count) == cudaSuccess && count > 0;
+}
+
 bool simulated() { return !gpu().has_value(); }
 
 bool supports_architecture(int architecture) {

@@ -4,6 +4,7 @@
 #include <cuda/std/limits>
 #include <limits>
 
+#include "device/integer_types.hpp"
 #include "half16/half16.hpp"
 
 using h16::half16;
@@ -23,15 +24,7 @@ using namespace h16::literals;
 
 CONVERSIONS(float, float)
 CONVERSIONS(double, double)
-CONVERSIONS(bool, bool)
-CONVERSIONS(int8, std::int8_t)
-CONVERSIONS(uint8, std::uint8_t)
-CONVERSIONS(int16, std::int16_t)
-CONVERSIONS(uint16, std::uint16_t)
-CONVERSIONS(int32, std::int32_t)
-CONVERSIONS(uint32, std::uint32_t)
-CONVERSIONS(int64, std::int64_t)
-CONVERSIONS(uint64, std::uint64_t)
+INTEGER_TYPES(CONVERSIONS)
 MAP_KERNEL(float2half_rn, half16, float, h16::float2half_rn(x))
 
 // Each takes the arguments a, b and c, and writes a list of results.

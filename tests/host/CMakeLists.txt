@@ -3,9 +3,9 @@ target_compile_options(half16_type_test PRIVATE -O0)
 
 # The flag matrix. Each cell links its own build of subject.cpp to the same test objects.
 set(matrix_tests functions_test.cpp conversions_test.cpp)
-add_library(half16_matrix_tests OBJECT ${matrix_tests})
-target_compile_options(half16_matrix_tests PRIVATE -O1)
-target_link_libraries(half16_matrix_tests PUBLIC half16_expected GTest::gtest_main)
+add_library(half16_host_tests OBJECT ${matrix_tests})
+target_compile_options(half16_host_tests PRIVATE -O1)
+target_link_libraries(half16_host_tests PUBLIC half16_expected GTest::gtest_main)
 
 add_library(half16_subject OBJECT subject.cpp)
 target_compile_options(half16_subject PRIVATE -O2)
@@ -30,25 +30,18 @@ function(half16_compile name source)
   set(${name} ${object} PARENT_SCOPE)
 endfunction()
 
-function(half16_add_program cell)
-  add_executable(half16_host_${cell} ${ARGN})
-  target_link_libraries(half16_host_${cell} PRIVATE half16_matrix_tests)
-  gtest_discover_tests(half16_host_${cell} TEST_PREFIX host.${cell}. NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST
-                       DISCOVERY_TIMEOUT 60)
-endfunction()
-
 # half16_add_cell(cell compiler flags...)
 macro(half16_add_cell cell compiler)
   if(NOT "${compiler}" MATCHES "^(OFF|.*NOTFOUND)?$")
     half16_compile(${cell}_subject subject.cpp ${compiler} ${ARGN})
-    half16_add_program(${cell} ${${cell}_subject})
+    half16_add_cell_program(host ${cell} ${${cell}_subject})
     list(APPEND subject_objects ${${cell}_subject})
   else()
     half16_skip_test(host.${cell} "its compiler was not found")
   endif()
 endmacro()
 
-half16_add_program(default $<TARGET_OBJECTS:half16_subject>)
+half16_add_cell_program(host default $<TARGET_OBJECTS:half16_subject>)
 half16_add_cell(unoptimized ${CMAKE_CXX_COMPILER} ${warnings} -O0)
 half16_add_cell(fast_math ${CMAKE_CXX_COMPILER} ${warnings} -O2 -ffast-math)
 half16_add_cell(native_fast_math ${CMAKE_CXX_COMPILER} ${warnings} -O3 -march=native -ffast-math)
@@ -62,13 +55,14 @@ if(CMAKE_CUDA_COMPILER)
   target_link_libraries(half16_host_nvcc PRIVATE CUDA::cudart_static)
 endif()
 
-half16_add_program(flush_to_zero $<TARGET_OBJECTS:half16_subject> $<TARGET_OBJECTS:half16_flush_to_zero>)
-half16_add_program(native_flush_to_zero ${native_fast_math_subject} $<TARGET_OBJECTS:half16_flush_to_zero>)
+half16_add_cell_program(host flush_to_zero $<TARGET_OBJECTS:half16_subject> $<TARGET_OBJECTS:half16_flush_to_zero>)
+half16_add_cell_program(host native_flush_to_zero ${native_fast_math_subject}
+                        $<TARGET_OBJECTS:half16_flush_to_zero>)
 add_dependencies(half16_host_native_flush_to_zero half16_host_native_fast_math)
 
 # For an emulated CPU, whose guest has no shared libraries.
 add_executable(half16_host_tests_static $<TARGET_OBJECTS:half16_subject>)
-target_link_libraries(half16_host_tests_static PRIVATE half16_matrix_tests -static)
+target_link_libraries(half16_host_tests_static PRIVATE half16_host_tests -static)
 
 include(aarch64.cmake)
 

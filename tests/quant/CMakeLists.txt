@@ -19,26 +19,19 @@ target_compile_options(half16_quant_tests PRIVATE -O1)
 target_include_directories(half16_quant_tests PUBLIC ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(half16_quant_tests PUBLIC half16::half16 GTest::gtest_main)
 
-function(half16_add_quant_program cell)
-  add_executable(half16_quant_${cell} ${ARGN})
-  target_link_libraries(half16_quant_${cell} PRIVATE half16_quant_tests)
-  gtest_discover_tests(half16_quant_${cell} TEST_PREFIX quant.${cell}. NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST
-                       DISCOVERY_TIMEOUT 60)
-endfunction()
-
 # Static, for an emulated CPU.
-half16_add_quant_program(default cpu_subject.cpp)
+half16_add_cell_program(quant default cpu_subject.cpp)
 target_compile_options(half16_quant_default PRIVATE -O2)
 target_link_options(half16_quant_default PRIVATE -static)
 
 # The rest of the host's cells share the tools of tests/host.
 half16_compile(quant_sanitized cpu_subject.cpp ${CMAKE_CXX_COMPILER} ${warnings} -O0 ${sanitize})
-half16_add_quant_program(sanitized ${quant_sanitized})
+half16_add_cell_program(quant sanitized ${quant_sanitized})
 target_link_options(half16_quant_sanitized PRIVATE ${sanitize})
 
 if(HALF16_CLANG)
   half16_compile(quant_fast_math cpu_subject.cpp ${HALF16_CLANG} ${warnings} -O2 -march=native -ffast-math)
-  half16_add_quant_program(clang_fast_math ${quant_fast_math} $<TARGET_OBJECTS:half16_flush_to_zero>)
+  half16_add_cell_program(quant clang_fast_math ${quant_fast_math} $<TARGET_OBJECTS:half16_flush_to_zero>)
 else()
   half16_skip_test(quant.clang_fast_math "clang++ was not found")
 endif()
@@ -65,7 +58,7 @@ endif()
 
 if(CMAKE_CUDA_COMPILER)
   include(../device/harness.cmake)
-  half16_add_quant_program(device device_subject.cu)
+  half16_add_cell_program(quant device device_subject.cu)
   half16_embed_ptx(half16_quant_device quant_ptx kernels.cu --use_fast_math)
 else()
   half16_skip_test(quant.device "nvcc was not found")

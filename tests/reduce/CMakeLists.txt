@@ -46,11 +46,7 @@ half16_add_reduce_build(native_fast_math env ${CMAKE_CXX_COMPILER} -O3 -march=na
 half16_add_reduce_build(clang_fast_math env ${HALF16_CLANG} -O2 -ffast-math ${problems})
 half16_add_reduce_build(aarch64 ${HALF16_QEMU} ${HALF16_AARCH64_CXX} -O1 -ffast-math -static ${problems})
 
-if(NOT CMAKE_CUDA_COMPILER)
-  half16_skip_test(reduce.device "nvcc was not found")
-  return()
-endif()
-include(${PROJECT_SOURCE_DIR}/tests/device/harness.cmake)
+half16_require_device_harness(reduce.device)
 
 half16_add_test(reduce_device_test calls.cu device_test.cpp)
 target_compile_options(reduce_device_test PRIVATE $<IF:$<COMPILE_LANGUAGE:CUDA>,--extended-lambda,-O0>)

@@ -27,8 +27,3 @@ std::string device_quadruple(Bits* values, std::size_t n) {
   const cudaError_t first = h16::device::apply(scale, ours, cudas, n);
   return cudaGetErrorName(first != cudaSuccess ? first : h16::device::apply(add, cudas, ours, cudas, n));
 }
-
-bool has_gpu() {
-  int count = 0;
-  return cudaGetDeviceCount(&count) == cudaSuccess && count > 0;
-}

@@ -11,5 +11,3 @@ std::string device_sum_and_dot(const reference::Bits* a, const reference::Bits* 
 
 // Multiplies by 4 with lambdas, passing the array both as half16 and as __half.
 std::string device_quadruple(reference::Bits* values, std::size_t n);
-
-bool has_gpu();

@@ -119,7 +119,7 @@ TEST(DeviceCalls, SumAndDotEqualMpfr) {
 }
 
 TEST(DeviceCalls, ReturnAnErrorWithoutAGpu) {
-  if (has_gpu()) GTEST_SKIP() << "needs a machine with no GPU";
+  if (harness::has_gpu()) GTEST_SKIP() << "needs a machine with no GPU";
   Halves values(1'000'000, reference::one);
   float out[] = {7, 7};
   for (const std::size_t n : {0UL, 9UL, values.size()}) {

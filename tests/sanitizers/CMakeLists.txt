@@ -4,7 +4,7 @@ set(sanitize -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-reco
 # The tests of tests/host, whose arrays end at guard pages, over a sanitized build of the library.
 add_executable(half16_sanitized_host ../host/subject.cpp)
 target_compile_options(half16_sanitized_host PRIVATE -O0 ${sanitize})
-target_link_libraries(half16_sanitized_host PRIVATE half16::half16 half16_matrix_tests ${sanitize})
+target_link_libraries(half16_sanitized_host PRIVATE half16::half16 half16_host_tests ${sanitize})
 # The pairs and the full arrays repeat the inputs of the scalars through the same kernels, and take minutes like this.
 add_test(NAME sanitizers.host COMMAND half16_sanitized_host --gtest_filter=-*LanesAreCorrectlyRounded:*Arrays.AreCorrectlyRounded*)
 
