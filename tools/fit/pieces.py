@@ -8,11 +8,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import linprog
-from targets import Reals, Targets
+from targets import SIZES, Reals, Targets
 
 PIECE = 64  # inputs
 INFINITY = 0x7C00
-SIZES = np.arange(INFINITY, dtype=np.uint16).view(np.float16).astype(np.float64)
 EVALUATION_ERROR = 2.0**-22  # of the terms' total size: more than the three roundings that any term meets
 GRID = 2.0**-30
 NO_FIT = (0.0, 0.0, 0.0, 0.0)

@@ -11,6 +11,8 @@ Reals = NDArray[np.float64]
 Bits = NDArray[np.uint16]
 
 PRECISION = 96
+# The magnitude for each 15 bits up to infinity's, which stands at the next power of two.
+SIZES = np.append(np.arange(0x7C00, dtype=np.uint16).view(np.float16).astype(np.float64), 65536)
 
 
 def sinpi(x: gmpy2.mpfr) -> gmpy2.mpfr:
@@ -66,9 +68,7 @@ def targets_of(formula: str) -> Targets:
 
     with np.errstate(over="ignore"):
         expected = exact.astype(np.float16).view(np.uint16)
-    sizes = np.arange(0x7C01, dtype=np.uint16).view(np.float16).astype(np.float64)
-    sizes[-1] = 65536
-    edges = np.concatenate([[-np.inf], (sizes[:-1] + sizes[1:]) / 2, [np.inf]])
+    edges = np.concatenate([[-np.inf], (SIZES[:-1] + SIZES[1:]) / 2, [np.inf]])
     inner, outer = edges[expected & 0x7FFF], edges[(expected & 0x7FFF) + 1]
     negative = expected >= 0x8000
     low, high = np.where(negative, -outer, inner), np.where(negative, -inner, outer)
