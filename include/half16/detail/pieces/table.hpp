@@ -58,6 +58,7 @@ class piece_table {
   // Floats, as bits so that -ffast-math leaves a NaN alone. In pairs, because x86 scales an index by at most 8.
   uint32 low_[0x10000 / piece_size][2]{};
   uint32 high_[0x10000 / piece_size][2]{};
+  // Testing low_ instead would make GCC pass it through an integer register.
   bool covered_[0x10000 / piece_size]{};
 };
 
