@@ -30,6 +30,15 @@ half16_add_compile_test(portability.relocatable_device_code ${CMAKE_CUDA_COMPILE
                         -arch=sm_90 -cubin)
 half16_add_compile_test(portability.neighbours ${CMAKE_CXX_COMPILER} neighbours.cpp -std=gnu++17 -fsyntax-only)
 
+find_file(HALF16_XLIB X11/Xlib.h)
+if(HALF16_XLIB)
+  set(flags -include portability/system_macros.hpp)
+  half16_add_compile_test(portability.system_macros ${CMAKE_CXX_COMPILER} host_headers.cpp ${flags} -std=gnu++17 -fsyntax-only)
+  half16_add_compile_test(portability.system_macros_cuda ${CMAKE_CUDA_COMPILER} system_macros.cu -ptx)
+else()
+  half16_skip_test(portability.system_macros "X11's headers were not found: see tools/setup")
+endif()
+
 # Embedded projects build with this warning. clang gives it for every constant in a kernel, so there only the include.
 set(flags -Werror=double-promotion -fsyntax-only -xc++)
 half16_add_compile_test(portability.double_promotion ${HALF16_NEW_GCC} ../host/subject.cpp ${flags})

@@ -166,8 +166,8 @@ HALF16_FUNCTION constexpr To saturate_cast(From x, [[maybe_unused]] rounding mod
   }
 }
 
-template <class To, class From, class... None, detail::only_if<sizeof...(None) == 0> = 0>
-HALF16_FUNCTION constexpr To saturate_cast(From x, None... /*none*/) {
+template <class To, class From, class... Empty, detail::only_if<sizeof...(Empty) == 0> = 0>
+HALF16_FUNCTION constexpr To saturate_cast(From x, Empty... /*empty*/) {
   return casts::saturate_cast<To>(x, detail::default_rounding<To>);
 }
 

@@ -7,11 +7,11 @@
 namespace h16::detail {
 
 // Turns bits into keys, which as signed integers run from -inf through -0 and +0 to +inf, with every NaN above that.
-// Lanes is an unsigned integer or a vector of them, with Below bits of no meaning under each number.
-template <class Format, int Below = 0, class Lanes>
+// Lanes is an unsigned integer or a vector of them, with Padding bits of no meaning under each number.
+template <class Format, int Padding = 0, class Lanes>
 HALF16_INLINE constexpr void make_keys(Lanes& x) {
-  const auto flips = Lanes(Lanes(0 - (x >> (Below + 15))) >> 1);
-  x = Lanes((x ^ flips) - (Format::fraction << Below));  // The negative NaNs wrap around.
+  const auto flips = Lanes(Lanes(0 - (x >> (Padding + 15))) >> 1);
+  x = Lanes((x ^ flips) - (Format::fraction << Padding));  // The negative NaNs wrap around.
 }
 
 template <class Format>

@@ -182,18 +182,18 @@ HALF16_HOST_FUNCTION status apply_to_ranges(Policy policy, Op& op, Out& out, con
     detail::apply_to(policy, op, n, out, __VA_ARGS__);                                                          \
   }
 // Plain arrays of half16 have overloads of their own, which take whatever converts to a pointer.
-#define HALF16_APPLY(types, names, inputs, ...)                                                                 \
-  HALF16_POINTER_CALLS((class Op), (HALF16_PARAMETERS(const half16*, __VA_ARGS__)), half16, __VA_ARGS__)        \
-  HALF16_POINTER_CALLS((class Op, HALF16_LIST types, class Out, detail::if_arrays<Out, HALF16_LIST names> = 0), \
-                       inputs, Out, __VA_ARGS__)                                                                \
-  template <class Op, HALF16_LIST types, class Out, class... None, detail::if_ranges<sizeof...(None), Out> = 0> \
-  [[nodiscard]] HALF16_HOST_FUNCTION status apply(Op op, HALF16_LIST inputs, Out&& out, None...) {              \
-    return detail::apply_to_ranges(detail::serial, op, out, __VA_ARGS__);                                       \
-  }                                                                                                             \
-  template <class Op, HALF16_LIST types, class Out, class... None, detail::if_ranges<sizeof...(None), Out> = 0> \
-  [[nodiscard]] HALF16_HOST_FUNCTION status apply(parallel_policy policy, Op op, HALF16_LIST inputs, Out&& out, \
-                                                  None...) {                                                    \
-    return detail::apply_to_ranges(policy, op, out, __VA_ARGS__);                                               \
+#define HALF16_APPLY(types, names, inputs, ...)                                                                   \
+  HALF16_POINTER_CALLS((class Op), (HALF16_PARAMETERS(const half16*, __VA_ARGS__)), half16, __VA_ARGS__)          \
+  HALF16_POINTER_CALLS((class Op, HALF16_LIST types, class Out, detail::if_arrays<Out, HALF16_LIST names> = 0),   \
+                       inputs, Out, __VA_ARGS__)                                                                  \
+  template <class Op, HALF16_LIST types, class Out, class... Empty, detail::if_ranges<sizeof...(Empty), Out> = 0> \
+  [[nodiscard]] HALF16_HOST_FUNCTION status apply(Op op, HALF16_LIST inputs, Out&& out, Empty...) {               \
+    return detail::apply_to_ranges(detail::serial, op, out, __VA_ARGS__);                                         \
+  }                                                                                                               \
+  template <class Op, HALF16_LIST types, class Out, class... Empty, detail::if_ranges<sizeof...(Empty), Out> = 0> \
+  [[nodiscard]] HALF16_HOST_FUNCTION status apply(parallel_policy policy, Op op, HALF16_LIST inputs, Out&& out,   \
+                                                  Empty...) {                                                     \
+    return detail::apply_to_ranges(policy, op, out, __VA_ARGS__);                                                 \
   }
 HALF16_APPLY((class A), (A), (const A& a), a)
 HALF16_APPLY((class A, class B), (A, B), (const A& a, const B& b), a, b)

@@ -20,7 +20,7 @@ inline constexpr bool
     is_range<T, decltype(void(std::size(std::declval<T&>())),
                          std::enable_if_t<std::is_pointer_v<decltype(std::data(std::declval<T&>()))>>())> = true;
 
-// `template <class... None, if_ranges<sizeof...(None), In, Out> = 0>`
+// `template <class... Empty, if_ranges<sizeof...(Empty), In, Out> = 0>`
 template <size_t Extra, class... T>
 using if_ranges = std::enable_if_t<Extra == 0 && (is_range<T> && ...), int>;
 

@@ -192,29 +192,29 @@ HALF16_REDUCTIONS(policy, parallel_policy policy, )
 #undef HALF16_REDUCTIONS
 
 // The same for any other format. R is by default the type of the elements.
-#define HALF16_HEAD(Element, ...)                                                                                 \
-  template <class R = void, __VA_ARGS__, class... None, class H = detail::other_format<sizeof...(None), Element>, \
-            class Result = detail::conditional<detail::is_same<R, void>, H, R>>                                   \
+#define HALF16_HEAD(Element, ...)                                                                                   \
+  template <class R = void, __VA_ARGS__, class... Empty, class H = detail::other_format<sizeof...(Empty), Element>, \
+            class Result = detail::conditional<detail::is_same<R, void>, H, R>>                                     \
   [[nodiscard]] HALF16_HOST_FUNCTION
 #define HALF16_REDUCTIONS(policy, ...)                                                                             \
-  HALF16_HEAD(T, class T) Result sum(__VA_ARGS__ const T* in, std::size_t n, None...) {                            \
+  HALF16_HEAD(T, class T) Result sum(__VA_ARGS__ const T* in, std::size_t n, Empty...) {                           \
     return detail::total_of(policy, n, detail::array_of<H>(in)).template rounded<Result>();                        \
   }                                                                                                                \
-  HALF16_HEAD(T, class T) Result mean(__VA_ARGS__ const T* in, std::size_t n, None...) {                           \
+  HALF16_HEAD(T, class T) Result mean(__VA_ARGS__ const T* in, std::size_t n, Empty...) {                          \
     return detail::total_of(policy, n, detail::array_of<H>(in)).template mean<Result>(n);                          \
   }                                                                                                                \
-  HALF16_HEAD(T, class T, class U) Result dot(__VA_ARGS__ const T* a, const U* b, std::size_t n, None...) {        \
+  HALF16_HEAD(T, class T, class U) Result dot(__VA_ARGS__ const T* a, const U* b, std::size_t n, Empty...) {       \
     return detail::dot_of<Result>(policy, n, detail::array_of<H>(a), detail::array_of<H>(b));                      \
   }                                                                                                                \
-  HALF16_HEAD(detail::element_of<A>, class A) Result sum(__VA_ARGS__ const A& in, None...) {                       \
+  HALF16_HEAD(detail::element_of<A>, class A) Result sum(__VA_ARGS__ const A& in, Empty...) {                      \
     return detail::total_of(policy, std::size(in), detail::array_of<H>(std::data(in))).template rounded<Result>(); \
   }                                                                                                                \
-  HALF16_HEAD(detail::element_of<A>, class A) Result mean(__VA_ARGS__ const A& in, None...) {                      \
+  HALF16_HEAD(detail::element_of<A>, class A) Result mean(__VA_ARGS__ const A& in, Empty...) {                     \
     return detail::total_of(policy, std::size(in), detail::array_of<H>(std::data(in)))                             \
         .template mean<Result>(std::size(in));                                                                     \
   }                                                                                                                \
   HALF16_HEAD(detail::element_of<A>, class A, class B)                                                             \
-  std::optional<Result> dot(__VA_ARGS__ const A& a, const B& b, None...) {                                         \
+  std::optional<Result> dot(__VA_ARGS__ const A& a, const B& b, Empty...) {                                        \
     if (!detail::has_size(b, std::size(a))) return std::nullopt;                                                   \
     return detail::dot_of<Result>(policy, std::size(a), detail::array_of<H>(std::data(a)),                         \
                                   detail::array_of<H>(std::data(b)));                                              \

@@ -71,8 +71,8 @@ template <class In, class Out, class Policy, detail::if_policy<Policy> = 0, deta
   return detail::on_ranges(work, out, in);
 }
 
-template <class In, class Out, class... None, detail::if_ranges<sizeof...(None), const In, Out> = 0>
-[[nodiscard]] HALF16_HOST_FUNCTION status round_stochastic(const In& in, Out&& out, std::uint64_t seed, None...) {
+template <class In, class Out, class... Empty, detail::if_ranges<sizeof...(Empty), const In, Out> = 0>
+[[nodiscard]] HALF16_HOST_FUNCTION status round_stochastic(const In& in, Out&& out, std::uint64_t seed, Empty...) {
   return h16::round_stochastic(detail::serial, in, out, seed);
 }
 
