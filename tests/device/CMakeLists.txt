@@ -4,12 +4,14 @@ half16_require_cuda(device)
 add_library(half16_device_harness STATIC harness.cpp)
 target_link_libraries(half16_device_harness PUBLIC half16_ptxsim PRIVATE CUDA::cudart_static)
 
-add_library(half16_device_launches STATIC launches.cpp)
+add_library(half16_device_launches STATIC launches.cpp simulated_streams.cpp)
 target_link_libraries(half16_device_launches PUBLIC half16_device_harness PRIVATE CUDA::cudart_static)
 target_compile_options(half16_device_launches INTERFACE $<$<COMPILE_LANGUAGE:CUDA>:--no-compress>)
-foreach(call __cudaRegisterFatBinary __cudaRegisterFunction cudaLaunchKernelExC cudaLaunchKernelExC_ptsz cudaMemsetAsync
-             cudaMemsetAsync_ptsz)
+foreach(call __cudaRegisterFatBinary __cudaRegisterFunction cudaGetLastError cudaThreadExchangeStreamCaptureMode)
   target_link_options(half16_device_launches INTERFACE LINKER:--wrap=${call})
+endforeach()
+foreach(call cudaLaunchKernelExC cudaMemsetAsync cudaMallocAsync cudaFreeAsync cudaStreamIsCapturing)
+  target_link_options(half16_device_launches INTERFACE LINKER:--wrap=${call},--wrap=${call}_ptsz)
 endforeach()
 
 set(CMAKE_CUDA_FLAGS_RELEASE "") # Unoptimized, the files keep functions for the linker to confuse.
@@ -31,3 +33,6 @@ half16_add_kernels(device_test type type_kernels.cu)
 
 half16_add_test(device.bfloat16 function_test.cpp OPTIONS -O1 LIBRARIES half16_expected_bfloat16)
 half16_add_kernels(device_bfloat16_test bfloat16_function function_kernels.cu -DHALF16_TEST_BFLOAT16)
+
+half16_add_test(device.concurrency launches_kernels.cu launches_test.cpp OPTIONS $<$<COMPILE_LANGUAGE:CXX>:-O0>
+                LIBRARIES half16_device_launches)

@@ -3,11 +3,14 @@
 #include <cuda_runtime_api.h>
 #include <fatbinary_section.h>
 
-#include <algorithm>
-#include <cstring>
+#include <atomic>
+#include <cstdio>
+#include <cstdlib>
 #include <map>
-#include <random>
+#include <optional>
 #include <utility>
+
+#include "device/simulated_streams.hpp"
 
 namespace harness {
 namespace {
@@ -41,33 +44,41 @@ struct Kernel {
   std::string name;
 };
 
-struct Pending {
-  Kernel kernel;
-  ptxsim::Launch launch;
-  std::vector<std::string> arguments;
-
-  ptxsim::Counts run(std::optional<unsigned> only_block) {
-    launch.arguments.clear();
-    for (const std::string& bytes : arguments) launch.arguments.push_back({bytes.data(), bytes.size()});
-    launch.only_block = only_block;
-    return kernel.binary->module().run(kernel.name, launch);
-  }
-};
-
 struct State {
   std::map<void**, Binary> binaries;
-  std::map<const void*, Kernel> kernels;  // by the address that the host knows
-  bool simulating = false;
+  std::map<const void*, Kernel> kernels;    // by the address that the host knows
+  std::optional<SimulatedStreams> streams;  // while simulating
   ptxsim::ErrorModel error_model = ptxsim::ErrorModel::none;
-  std::uint64_t grids = 0;
   std::optional<std::vector<SeenLaunch>> seen;
-  std::optional<std::vector<Pending>> held;
+  std::atomic<std::size_t> allocations = 0;
+  bool allocations_fail = false;
+  cudaError_t last_error = cudaSuccess;
+  cudaStreamCaptureMode capture_mode = cudaStreamCaptureModeGlobal;
 };
 
 // Kernels are registered before main.
 State& state() {
   static State all;
   return all;
+}
+
+SimulatedStreams& simulated_streams() {
+  std::optional<SimulatedStreams>& streams = state().streams;
+  if (!streams) throw std::runtime_error("this needs the simulator, and a living harness::Launches");
+  return *streams;
+}
+
+void check_for_leaks() {
+  if (state().streams) simulated_streams().check_for_leaks();
+}
+
+void check(cudaError_t status, const std::string& action) {
+  if (status != cudaSuccess) throw std::runtime_error(action + ": " + cudaGetErrorString(status));
+}
+
+// CUDA orders the default streams among themselves, so the simulator has one for them all.
+const void* identity(cudaStream_t stream) {
+  return stream == cudaStreamLegacy || stream == cudaStreamPerThread ? nullptr : stream;
 }
 
 template <class Real>
@@ -77,34 +88,66 @@ cudaError_t launch(Real real, bool per_thread, const cudaLaunchConfig_t* config,
     seen->push_back(
         {per_thread, config->stream, kernel.binary->architecture(), kernel.binary->module().opcodes(kernel.name)});
   }
-  if (!state().simulating) return real(config, function, values);
-  Pending pending{
-      kernel,
-      {config->gridDim.x, config->blockDim.x, 0, state().error_model, {}, GuardedMemory::all(), ++state().grids},
-      {}};
-  for (const std::size_t size : kernel.binary->module().parameter_sizes(kernel.name)) {
-    pending.arguments.emplace_back(static_cast<const char*>(*values++), size);
-  }
-  if (auto& held = state().held) {
-    held->push_back(pending);
-  } else {
-    const ptxsim::Counts counts = pending.run(std::nullopt);
-    if (auto& seen = state().seen) seen->back().counts = counts;
-  }
+  if (!state().streams) return real(config, function, values);
+  const ptxsim::Module& module = kernel.binary->module();
+  ptxsim::Launch launch{config->gridDim.x, config->blockDim.x, config->dynamicSmemBytes, state().error_model, {}, {}};
+  for (const std::size_t size : module.parameter_sizes(kernel.name)) launch.arguments.push_back({*values++, size});
+  const ptxsim::Counts counts =
+      simulated_streams().submit(identity(config->stream), module.prepare(kernel.name, launch));
+  if (auto& seen = state().seen) seen->back().counts = counts;
   return cudaSuccess;
 }
 
 template <class Real>
 cudaError_t fill(Real real, void* to, int value, std::size_t size, cudaStream_t stream) {
-  if (!state().simulating) return real(to, value, size, stream);
-  std::memset(to, value, size);
+  if (!state().streams) return real(to, value, size, stream);
+  simulated_streams().submit(identity(stream), ptxsim::Fill{to, static_cast<unsigned char>(value), size});
+  return cudaSuccess;
+}
+
+template <class Real>
+cudaError_t allocate(Real real, void** memory, std::size_t size, cudaStream_t stream) {
+  ++state().allocations;
+  if (!state().streams) return real(memory, size, stream);
+  if (simulated_streams().is_capturing_any() && state().capture_mode != cudaStreamCaptureModeRelaxed) {
+    throw std::runtime_error("cudaMallocAsync during a capture, and not in the relaxed capture mode");
+  }
+  if (state().allocations_fail) return state().last_error = cudaErrorMemoryAllocation;
+  *memory = simulated_streams().allocate(identity(stream), size);
+  return cudaSuccess;
+}
+
+template <class Real>
+cudaError_t deallocate(Real real, void* memory, cudaStream_t stream) {
+  if (!state().streams) return real(memory, stream);
+  if (memory != nullptr) simulated_streams().deallocate(identity(stream), memory);
+  return cudaSuccess;
+}
+
+template <class Real>
+cudaError_t ask_if_capturing(Real real, cudaStream_t stream, cudaStreamCaptureStatus* status) {
+  if (!state().streams) return real(stream, status);
+  const bool active = simulated_streams().is_capturing(identity(stream));
+  *status = active ? cudaStreamCaptureStatusActive : cudaStreamCaptureStatusNone;
   return cudaSuccess;
 }
 
 }  // namespace
 
-Launches::Launches() { state().simulating = simulated(); }
-Launches::~Launches() { state().simulating = false; }
+Launches::Launches() {
+  if (simulated()) state().streams.emplace();
+}
+
+Launches::~Launches() {
+  try {
+    check_for_leaks();
+  } catch (const std::runtime_error& error) {
+    std::fprintf(stderr, "%s\n", error.what());
+    std::abort();
+  }
+  state().streams.reset();
+  state().allocations_fail = false;
+}
 
 std::vector<SeenLaunch> Launches::watch(const std::function<void()>& calls) {
   state().seen.emplace();
@@ -120,18 +163,51 @@ void Launches::under_every_error_model(const std::function<void()>& check) {
   }
 }
 
-void Launches::overlap(const std::function<void()>& calls) {
-  if (cudaDeviceSynchronize() != cudaSuccess && !simulated()) throw std::runtime_error("an earlier kernel failed");
-  state().held.emplace();
+void Launches::overlap(const std::function<void()>& calls, std::uint64_t seed) {
+  if (simulated()) return simulated_streams().overlap(calls, seed);
+  check(cudaDeviceSynchronize(), "running earlier kernels");
   calls();
-  std::vector<Pending> held = std::exchange(state().held, std::nullopt).value_or(std::vector<Pending>{});
-  std::vector<std::pair<Pending*, unsigned>> blocks;
-  for (Pending& pending : held) {
-    for (unsigned block = 0; block < pending.launch.blocks; ++block) blocks.emplace_back(&pending, block);
+  check(cudaDeviceSynchronize(), "running kernels");
+}
+
+std::size_t Launches::count_allocations(const std::function<void()>& calls) {
+  const std::size_t before = state().allocations;
+  calls();
+  check_for_leaks();
+  return state().allocations - before;
+}
+
+void Launches::fail_allocations(const std::function<void()>& calls) {
+  simulated_streams().check_for_leaks();
+  state().allocations_fail = true;
+  calls();
+  state().allocations_fail = false;
+  check(cudaGetLastError(), "an error was left for cudaGetLastError");
+}
+
+Graph::Graph(const std::function<void(void* stream)>& calls) {
+  const std::shared_ptr<void> owner = make_stream();
+  if (simulated()) {
+    simulated_ = simulated_streams().capture(owner.get(), [&] { calls(owner.get()); });
+    return;
   }
-  std::shuffle(blocks.begin(), blocks.end(), std::mt19937(blocks.size()));
-  for (const auto& [pending, block] : blocks) pending->run(block);
-  if (cudaDeviceSynchronize() != cudaSuccess && !simulated()) throw std::runtime_error("a kernel failed");
+  auto* const stream = static_cast<cudaStream_t>(owner.get());
+  check(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal), "beginning a capture");
+  calls(stream);
+  cudaGraph_t graph = nullptr;
+  check(cudaStreamEndCapture(stream, &graph), "ending a capture");
+  on_gpu_ = std::shared_ptr<void>(graph, cudaGraphDestroy);
+}
+
+void Graph::launch(void* stream) const {
+  if (simulated()) return simulated_streams().replay(identity(static_cast<cudaStream_t>(stream)), simulated_);
+  cudaGraph_t copy = nullptr;
+  check(cudaGraphClone(&copy, static_cast<cudaGraph_t>(on_gpu_.get())), "cloning a graph");
+  const std::shared_ptr<void> copy_owner(copy, cudaGraphDestroy);
+  cudaGraphExec_t executable = nullptr;
+  check(cudaGraphInstantiate(&executable, copy, 0), "instantiating a graph");
+  const std::shared_ptr<void> owner(executable, cudaGraphExecDestroy);  // CUDA keeps it until it has run.
+  check(cudaGraphLaunch(executable, static_cast<cudaStream_t>(stream)), "launching a graph");
 }
 
 std::shared_ptr<void> make_stream() {
@@ -160,6 +236,17 @@ WRAP(void, __cudaRegisterFunction, void** handle, const char* host, char* device
   __real___cudaRegisterFunction(handle, host, device, name, limit, thread, block, threads, blocks, warp);
 }
 
+WRAP(cudaError_t, cudaGetLastError, void) {
+  if (!harness::state().streams) return __real_cudaGetLastError();
+  return std::exchange(harness::state().last_error, cudaSuccess);
+}
+
+WRAP(cudaError_t, cudaThreadExchangeStreamCaptureMode, cudaStreamCaptureMode* mode) {
+  if (!harness::state().streams) return __real_cudaThreadExchangeStreamCaptureMode(mode);
+  std::swap(*mode, harness::state().capture_mode);
+  return cudaSuccess;
+}
+
 // --default-stream per-thread appends _ptsz to the names that a file calls.
 #define WRAP_STREAM_CALLS(suffix, per_thread)                                                              \
   WRAP(cudaError_t, cudaLaunchKernelExC##suffix, const cudaLaunchConfig_t* config, const void* kernel,     \
@@ -168,6 +255,15 @@ WRAP(void, __cudaRegisterFunction, void** handle, const char* host, char* device
   }                                                                                                        \
   WRAP(cudaError_t, cudaMemsetAsync##suffix, void* to, int value, std::size_t size, cudaStream_t stream) { \
     return harness::fill(__real_cudaMemsetAsync##suffix, to, value, size, stream);                         \
+  }                                                                                                        \
+  WRAP(cudaError_t, cudaMallocAsync##suffix, void** memory, std::size_t size, cudaStream_t stream) {       \
+    return harness::allocate(__real_cudaMallocAsync##suffix, memory, size, stream);                        \
+  }                                                                                                        \
+  WRAP(cudaError_t, cudaFreeAsync##suffix, void* memory, cudaStream_t stream) {                            \
+    return harness::deallocate(__real_cudaFreeAsync##suffix, memory, stream);                              \
+  }                                                                                                        \
+  WRAP(cudaError_t, cudaStreamIsCapturing##suffix, cudaStream_t stream, cudaStreamCaptureStatus* status) { \
+    return harness::ask_if_capturing(__real_cudaStreamIsCapturing##suffix, stream, status);                \
   }
 WRAP_STREAM_CALLS(, false)
 WRAP_STREAM_CALLS(_ptsz, true)

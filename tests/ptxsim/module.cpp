@@ -1,4 +1,5 @@
 // Launches: blocks run one after another, and the warps of a block take turns between barriers.
+#include <random>
 #include <set>
 
 #include "ptxsim.hpp"
@@ -41,9 +42,21 @@ void pass_arguments(const Warp& warp, const Function& kernel, const Launch& laun
 
 Module::Module(std::string_view ptx) : program_(std::make_shared<Program>(parse(ptx))) {}
 
-Counts Module::run(const std::string& kernel, const Launch& launch) const {
-  const Function& function = program_->function(kernel);
-  check_launch(kernel, function, launch);
+KernelCall Module::prepare(const std::string& kernel, const Launch& launch) const {
+  check_launch(kernel, program_->function(kernel), launch);
+  KernelCall call{program_, kernel, launch, {}};
+  for (const Bytes& bytes : launch.arguments)
+    call.arguments.emplace_back(static_cast<const char*>(bytes.data), bytes.size);
+  call.launch.arguments.clear();
+  return call;
+}
+
+static Counts run_blocks(const KernelCall& call, std::optional<unsigned> only_block) {
+  const Program* const program_ = call.program.get();
+  const Function& function = program_->function(call.name);
+  Launch launch = call.launch;
+  launch.only_block = only_block;
+  for (const std::string& bytes : call.arguments) launch.arguments.push_back({bytes.data(), bytes.size()});
 
   Block block{*program_, launch, Storage(program_->shared_size), {}, {}, 0, {}};
   const std::vector<Extent> shared = shared_variables(block);
@@ -70,6 +83,36 @@ Counts Module::run(const std::string& kernel, const Launch& launch) const {
     }
   }
   return block.counts;
+}
+
+Counts Module::run(const std::string& kernel, const Launch& launch) const {
+  return run_blocks(prepare(kernel, launch), std::nullopt);
+}
+
+Counts run(const std::vector<Stream>& streams, std::uint64_t seed) {
+  struct Place {
+    Stream::const_iterator next, end;
+    unsigned block;
+  };
+  std::vector<Place> places;
+  for (const Stream& stream : streams) {
+    if (!stream.empty()) places.push_back({stream.begin(), stream.end(), 0});
+  }
+  Counts counts;
+  for (std::mt19937_64 random(seed); !places.empty();) {
+    const auto place = places.begin() + static_cast<std::ptrdiff_t>(random() % places.size());
+    if (const Fill* fill = std::get_if<Fill>(&*place->next)) {
+      std::memset(fill->to, fill->byte, fill->size);
+    } else {
+      const KernelCall& call = std::get<KernelCall>(*place->next);
+      const Counts more = run_blocks(call, streams.size() == 1 ? std::nullopt : std::optional(place->block));
+      counts = {counts.approximate + more.approximate, counts.calls + more.calls};
+      if (streams.size() != 1 && ++place->block < call.launch.blocks) continue;
+    }
+    place->block = 0;
+    if (++place->next == place->end) places.erase(place);
+  }
+  return counts;
 }
 
 std::vector<std::size_t> Module::parameter_sizes(const std::string& kernel) const {

@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <variant>
 #include <vector>
 
 namespace ptxsim {
@@ -38,11 +39,32 @@ struct Counts {
 
 struct Program;
 
+// A launch that can run later, from Module::prepare.
+struct KernelCall {
+  std::shared_ptr<const Program> program;
+  std::string name;
+  Launch launch;
+  std::vector<std::string> arguments;  // copies, which replace those of `launch`
+};
+
+struct Fill {
+  void* to;
+  unsigned char byte;
+  std::size_t size;
+};
+
+using Operation = std::variant<KernelCall, Fill>;
+using Stream = std::vector<Operation>;
+
+// Runs each stream in order, and all of them at once. The seed decides how they interleave.
+Counts run(const std::vector<Stream>& streams, std::uint64_t seed);
+
 // Malformed PTX, and any fault of a running kernel, throws std::runtime_error.
 class Module {
  public:
   explicit Module(std::string_view ptx);
 
+  KernelCall prepare(const std::string& kernel, const Launch& launch) const;
   Counts run(const std::string& kernel, const Launch& launch) const;
 
   std::vector<std::size_t> parameter_sizes(const std::string& kernel) const;
