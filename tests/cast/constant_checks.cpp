@@ -157,4 +157,28 @@ static_assert(all_parse_as(std::nullopt,
                             "np.I8", "<U8", "<U16", "np.U32", "f16", "<f16", "i16", "f32", "F8_E8M0", "C64"}));
 static_assert(parse_dtype("F2") == dtype::float16 && parse_dtype("<F4") == dtype::float32);
 
+// Classes that convert to a number. As a float, above_tie is the tie between 0x3C00 and 0x3C01.
+constexpr double above_tie = 0x1.0020000001p0;
+template <class T>
+struct Holding {
+  constexpr operator T() const { return static_cast<T>(above_tie); }
+};
+struct AlsoDouble : Holding<float> {
+  constexpr explicit operator double() const { return above_tie; }
+};
+struct AlsoHalf16 : Holding<float> {
+  constexpr operator half16() const { return 7; }
+};
+struct OnlyExplicit {
+  explicit operator float() const;
+};
+struct FloatAndDouble : Holding<float>, Holding<double> {};
+struct Derived : half16 {};
+static_assert(half16(Holding<float>{}).bits() == 0x3C00 && h16::bfloat16(Holding<float>{}).bits() == 0x3F80);
+static_assert(h16::float8_e5m2(Holding<float>{}).bits() == 0x3C);
+static_assert(half16(Holding<double>{}).bits() == 0x3C01 && half16(Holding<long double>{}).bits() == 0x3C01);
+static_assert(half16(AlsoDouble{}).bits() == 0x3C01 && half16(FloatAndDouble{}).bits() == 0x3C01);
+static_assert(half16(AlsoHalf16{}) == 7 && half16(Derived{half16::from_bits(0x7C01)}).bits() == 0x7C01);
+static_assert(!std::is_constructible_v<half16, OnlyExplicit> && !std::is_convertible_v<Holding<float>, half16>);
+
 }  // namespace

@@ -11,7 +11,7 @@ using namespace h16::literals;
 
 __global__ void functions(__half* values) { values[0] = call_every_function(values[1], values[2]); }
 
-__global__ void conversions(half16* x) { x[0] = through_cudas_types(x[1]); }
+__global__ void conversions(half16* x) { x[0] = across_cudas_formats(through_cudas_types(x[1])); }
 
 __global__ void pairs(half16x2* ours, __half2* theirs) {
   ours[0] = select(ours[1] < ours[2], fma(ours[1], ours[2], ours[3]) / 1.5_h, max(exp(ours[1]), -ours[2]));

@@ -45,6 +45,9 @@ int main() {
   right &= expect("float", static_cast<float>(sqrt(4.0) + exp(0.0F)), 3);
   right &= expect("from Eigen", half16::from_bits(Eigen::numext::bit_cast<unsigned short>(eigen)), 4);
   right &= expect("from Imath", half16::from_bits(imath.bits()), 4);
+  right &= expect("half16(Eigen::half)", half16(Eigen::half(0.1F)), 0.1_h);
+  right &= expect("bfloat16(Imath::half)", bfloat16(Imath::half(257)), 256);
+  right &= expect("half16(Eigen::bfloat16)", half16(Eigen::bfloat16(1.5F)), 1.5F);
   right &= expect("own saturate_cast", own::to_byte(half16(2.75F)), 3);
   const Eigen::bfloat16 wide(4);
   right &= expect("Eigen::bfloat16", sqrt(wide) * wide + abs(-wide), sqrt(4_bf) * 4 + abs(-4_bf));
@@ -55,6 +58,7 @@ int main() {
   const __half cuda = __float2half(4);
   right &= expect("__half", __half2float(hpow(cuda, h16::sqrt(cuda))), 16);
   right &= expect("conversions", through_cudas_types(ours / 3), ours / 3);
+  right &= expect("conversions across formats", across_cudas_formats(-1.5_h), -1.5F);
 #endif
   return right ? 0 : 1;
 }

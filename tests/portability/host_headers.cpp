@@ -97,9 +97,14 @@ void check_float16_t() {
 #if defined(__FLT16_MAX__) && defined(__x86_64__)
   __extension__ using Theirs = _Float16;
   expect(half16(static_cast<Theirs>(hard_case)) == hard_case, "_Float16");
+  expect(half16(static_cast<Theirs>(0x1.8p-24_bf)).bits() == 2, "_Float16 from bfloat16");
+  expect(half16(static_cast<Theirs>(h16::float8_e4m3(448))) == 448, "_Float16 from float8");
 #endif
 #if defined(__STDCPP_FLOAT16_T__)
   static_assert(h16::cast<std::float16_t>(1.5_h) == std::float16_t(1.5));
+  static_assert(half16(std::float32_t(0x1.003p0)).bits() == 0x3C01 && h16::bfloat16(std::float32_t(257)) == 256_bf);
+  static_assert(half16(std::float64_t(0x1.0020000001p0)).bits() == 0x3C01);
+  static_assert(h16::bfloat16(static_cast<std::bfloat16_t>(259_h)) == 260_bf);
   for (std::uint32_t bits = 0; bits <= 0xFFFF; ++bits) {
     const auto theirs = std::bit_cast<std::float16_t>(static_cast<std::uint16_t>(bits));
     const auto ours = h16::cast<half16>(theirs);

@@ -71,10 +71,10 @@ HALF16_INLINE constexpr To cast_number(From x, [[maybe_unused]] rounding mode) {
   }
   if constexpr (is_same<To, From>) {
     return x;
-  } else if constexpr (is_foreign_half<From>) {
-    return cast_number<To>(as_half(x), mode);
-  } else if constexpr (is_foreign_half<To>) {
-    return bit_cast<To>(cast_number<single_of<To>>(x, mode).bits());
+  } else if constexpr (is_foreign_narrow<From>) {
+    return cast_number<To>(ours<From>(x), mode);
+  } else if constexpr (is_foreign_narrow<To>) {
+    return bit_cast<To>(cast_number<ours<To>>(x, mode).bits());
   } else if constexpr (is_same<To, bool>) {
     if constexpr (is_one_of<From, float, double>) {
       return (bits_of(x) & format_of<From>::magnitude) != 0;

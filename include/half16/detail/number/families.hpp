@@ -61,9 +61,22 @@ template <class T>
 inline constexpr bool is_foreign_half = is_half<T> && !is_single<T>;
 
 template <class T>
-inline constexpr bool is_float8 = false;
+inline constexpr bool is_float8 = false;  // float8_e4m3, __nv_fp8_e4m3
+// For one of CUDA's float8, ours of the same format. Any other type stands for itself. The float8 have no `single` in
+// their family, because that would bring them the arithmetic of the 16-bit types.
 template <class T>
-inline constexpr bool is_narrow = is_single<T> || is_float8<T>;  // ours, with from_bits and one value
+struct our_float8 {
+  using type = T;
+};
+template <class T>
+inline constexpr bool is_foreign_float8 = !is_same<typename our_float8<T>::type, T>;
+template <class T>
+inline constexpr bool is_our_float8 = is_float8<T> && !is_foreign_float8<T>;
+
+template <class T>
+inline constexpr bool is_narrow = is_single<T> || is_our_float8<T>;  // ours, with from_bits and one value
+template <class T>
+inline constexpr bool is_foreign_narrow = is_foreign_half<T> || is_foreign_float8<T>;
 
 template <class T>
 inline constexpr bool is_accumulator = false;
@@ -78,7 +91,7 @@ HALF16_INLINE uint16 bits_at(const H* element) {
 
 // Our type with the bits of T, or else T.
 template <class T>
-using ours = conditional<is_pair<T>, pair_for<T>, conditional<is_half<T>, single_of<T>, T>>;
+using ours = conditional<is_pair<T>, pair_for<T>, conditional<is_half<T>, single_of<T>, typename our_float8<T>::type>>;
 
 }  // namespace detail
 }  // namespace h16

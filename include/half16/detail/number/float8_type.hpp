@@ -7,6 +7,10 @@
 #include "cuda_limits.hpp"
 #endif
 
+// A program that uses these includes <cuda_fp8.h>, before or after this header.
+struct __nv_fp8_e4m3;  // NOLINT(bugprone-reserved-identifier)
+struct __nv_fp8_e5m2;  // NOLINT(bugprone-reserved-identifier)
+
 namespace h16 {
 
 class float8_e4m3;
@@ -14,14 +18,24 @@ class float8_e5m2;
 
 namespace detail {
 
-template <>
-inline constexpr bool is_float8<float8_e4m3> = true;
-template <>
-inline constexpr bool is_float8<float8_e5m2> = true;
-template <>
-struct family_of<float8_e4m3> : family<e4m3_format> {};
-template <>
-struct family_of<float8_e5m2> : family<e5m2_format> {};
+#define HALF16_FLOAT8_FAMILY(Format, Ours, Cudas) \
+  template <>                                     \
+  inline constexpr bool is_float8<Ours> = true;   \
+  template <>                                     \
+  inline constexpr bool is_float8<Cudas> = true;  \
+  template <>                                     \
+  struct family_of<Ours> : family<Format> {       \
+    using cuda_float8 = Cudas;                    \
+  };                                              \
+  template <>                                     \
+  struct family_of<Cudas> : family<Format> {};    \
+  template <>                                     \
+  struct our_float8<Cudas> {                      \
+    using type = Ours;                            \
+  };
+HALF16_FLOAT8_FAMILY(e4m3_format, float8_e4m3, __nv_fp8_e4m3)
+HALF16_FLOAT8_FAMILY(e5m2_format, float8_e5m2, __nv_fp8_e5m2)
+#undef HALF16_FLOAT8_FAMILY
 
 // 1 if a is less than b, 2 if equal, 4 if greater and 0 if unordered. On bits, since -ffast-math has no NaN.
 template <class T>
@@ -45,17 +59,17 @@ class float8_limits : public limits<T, Float> {
 }  // namespace detail
 
 // No integer converts implicitly: 17 already rounds.
-#define HALF16_FLOAT8_MEMBERS(Self)                                                                                   \
-  Self() = default;                                                                                                   \
-  template <class T,                                                                                                  \
-            detail::only_if<detail::is_floating<T> || detail::is_integer<T> || detail::is_other_narrow<T, Self>> = 0> \
-  HALF16_FUNCTION constexpr explicit Self(T x) : number(x) {}                                                         \
-  HALF16_FUNCTION friend constexpr bool operator==(Self a, Self b) { return detail::order_of(a, b) == 2; }            \
-  HALF16_FUNCTION friend constexpr bool operator!=(Self a, Self b) { return detail::order_of(a, b) != 2; }            \
-  HALF16_FUNCTION friend constexpr bool operator<(Self a, Self b) { return detail::order_of(a, b) == 1; }             \
-  HALF16_FUNCTION friend constexpr bool operator>(Self a, Self b) { return detail::order_of(a, b) == 4; }             \
-  HALF16_FUNCTION friend constexpr bool operator<=(Self a, Self b) { return (detail::order_of(a, b) & 3) != 0; }      \
-  HALF16_FUNCTION friend constexpr bool operator>=(Self a, Self b) { return (detail::order_of(a, b) & 6) != 0; }      \
+#define HALF16_FLOAT8_MEMBERS(Self)                                                                              \
+  Self() = default;                                                                                              \
+  HALF16_EXPLICIT_CONSTRUCTORS(Self)                                                                             \
+  template <class T, detail::only_if<detail::is_integer<T>> = 0>                                                 \
+  HALF16_FUNCTION constexpr explicit Self(T x) : number(x) {}                                                    \
+  HALF16_FUNCTION friend constexpr bool operator==(Self a, Self b) { return detail::order_of(a, b) == 2; }       \
+  HALF16_FUNCTION friend constexpr bool operator!=(Self a, Self b) { return detail::order_of(a, b) != 2; }       \
+  HALF16_FUNCTION friend constexpr bool operator<(Self a, Self b) { return detail::order_of(a, b) == 1; }        \
+  HALF16_FUNCTION friend constexpr bool operator>(Self a, Self b) { return detail::order_of(a, b) == 4; }        \
+  HALF16_FUNCTION friend constexpr bool operator<=(Self a, Self b) { return (detail::order_of(a, b) & 3) != 0; } \
+  HALF16_FUNCTION friend constexpr bool operator>=(Self a, Self b) { return (detail::order_of(a, b) & 6) != 0; } \
   HALF16_COPYING_MEMBERS(Self)
 
 // The Open Compute Project's E4M3, which others call e4m3fn: up to 448, with no infinity. What overflows is NaN.

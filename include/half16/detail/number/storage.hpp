@@ -10,15 +10,16 @@ namespace h16::detail {
 template <class T, class Ours>
 inline constexpr bool is_twin = is_same<ours<T>, Ours> && !is_same<T, Ours>;
 
-// Unless CUDA's conversions are turned off, __half(x) takes the way through float, and a second way would be ambiguous.
-template <class T, class Self, bool = is_twin<T, Self>&& is_cudas<T>>
-inline constexpr bool needs_conversion_to = is_twin<T, Self>;
-template <class T, class Self>
-inline constexpr bool needs_conversion_to<T, Self, true> = !__is_constructible(T, float);
+// Whether our numbers need an operator to become another's 8 or 16 bit type. Unless CUDA's conversions are turned off,
+// its classes have a constructor that takes the way through float, and a second way would be ambiguous.
+template <class T, bool = is_foreign_narrow<T>&& __is_class(T)>
+inline constexpr bool needs_conversion_to = is_foreign_narrow<T>;
+template <class T>
+inline constexpr bool needs_conversion_to<T, true> = !__is_constructible(T, float);
 
 // Through float, DAZ would flush a subnormal.
 template <class T, class Self>
-inline constexpr bool converts_on_bits = is_integer<T> || needs_conversion_to<T, Self> ||
+inline constexpr bool converts_on_bits = is_integer<T> || needs_conversion_to<T> ||
                                          (is_same<T, double> && has_range_of_float<format_of<Self>>);
 
 // A 16-bit number of any format, but not a Self.
@@ -27,6 +28,23 @@ inline constexpr bool is_other_half = is_half<T> && !is_same<T, Self>;
 // The same, or a float8.
 template <class T, class Self>
 inline constexpr bool is_other_narrow = (is_half<T> || is_float8<T>)&&!is_same<T, Self>;
+
+template <class T, class To, class = void>
+inline constexpr bool has_operator = false;
+template <class T, class To>
+inline constexpr bool has_operator<T, To, decltype(void(static_cast<T*>(nullptr)->operator To()))> = true;
+
+// The widest type that a class converts to, of which a float may be only a rounding.
+template <class T>
+using widest_of = conditional<has_operator<T, long double>, long double, double>;
+
+// Another's class that converts to float implicitly, and also has an operator for a wider type.
+HALF16_HOST_DEVICE void takes_float(float);
+template <class T, class Self, class = void>
+inline constexpr bool has_more_than_float = false;
+template <class T, class Self>
+inline constexpr bool has_more_than_float<T, Self, decltype(takes_float(*static_cast<T*>(nullptr)))> =
+    has_operator<T, widest_of<T>> && !has_operator<T, Self> && !is_other_narrow<T, Self> && !__is_base_of(Self, T);
 
 // Each converts to Single, and some do so only explicitly.
 template <class Single, class... T>
@@ -104,8 +122,10 @@ class number {
       return to_integer<T, format>(bits);
     } else if constexpr (is_same<T, double>) {
       return bit_cast<double>(widen<binary64, format>(bits));
-    } else {
+    } else if constexpr (is_same<format_of<T>, format>) {
       return bit_cast<T>(bits);
+    } else {
+      return bit_cast<T>(round_to<format_of<T>>(to_float<format>(bits)));
     }
   }
 
@@ -127,14 +147,20 @@ class alignas(4) number_pair {
   [[nodiscard]] HALF16_FUNCTION constexpr single lo() const { return lo_; }
   [[nodiscard]] HALF16_FUNCTION constexpr single hi() const { return hi_; }
 
-  template <class T, only_if<is_twin<T, Self> || is_same<T, float2>> = 0>
+  template <class T, only_if<is_twin<T, Self>> = 0>
   HALF16_FUNCTION constexpr explicit operator T() const {
-    using lane = conditional<is_same<T, float2>, float, cuda_single>;
-    if constexpr (is_same<lane, float>) {
-      return T{lo_, hi_};
-    } else {
-      return T(bit_cast<lane>(lo_), bit_cast<lane>(hi_));
-    }
+    using lane = later<cuda_single, T>;
+    return T(bit_cast<lane>(lo_), bit_cast<lane>(hi_));
+  }
+
+  // In C++20, nvcc overlooks an explicit operator in float2(pair), and tries to make the member x from the pair.
+  template <class T, only_if<is_same<T, float2>> = 0>
+#if HALF16_CUDA && __cplusplus >= 202002L
+  HALF16_FUNCTION constexpr operator T() const {
+#else
+  HALF16_FUNCTION constexpr explicit operator T() const {
+#endif
+    return T{lo_, hi_};
   }
 
  protected:
@@ -172,13 +198,28 @@ HALF16_END_MEMBER_TEMPLATES
     store(x);                                                                                \
   }
 
+// One constructor for each floating type, so that overload resolution picks the one that the argument reaches with no
+// rounding: float for c10::Half or std::float32_t, and double for a class with an operator double. Being a template, it
+// gives way to a class's own operator for Self.
+#define HALF16_FLOATING_CONSTRUCTOR(Self, T) \
+  template <class Delay = void>              \
+  HALF16_FUNCTION constexpr explicit Self(T x) : number(static_cast<detail::later<T, Delay>>(x)) {}
+
+#define HALF16_EXPLICIT_CONSTRUCTORS(Self)                                      \
+  HALF16_FLOATING_CONSTRUCTOR(Self, float)                                      \
+  HALF16_FLOATING_CONSTRUCTOR(Self, double)                                     \
+  HALF16_FLOATING_CONSTRUCTOR(Self, long double)                                \
+  template <class T, detail::only_if<detail::is_other_narrow<T, Self>> = 0>     \
+  HALF16_FUNCTION constexpr explicit Self(T x) : number(x) {}                   \
+  template <class T, detail::only_if<detail::has_more_than_float<T, Self>> = 0> \
+  HALF16_FUNCTION constexpr explicit Self(T x) : number(static_cast<detail::widest_of<T>>(x)) {}
+
 // The accessors are declared again so that their addresses are members of Self.
-#define HALF16_NUMBER_MEMBERS(Self)                                                                   \
-  Self() = default;                                                                                   \
-  template <class T, detail::only_if<detail::is_floating<T> || detail::is_other_narrow<T, Self>> = 0> \
-  HALF16_FUNCTION constexpr explicit Self(T x) : number(x) {}                                         \
-  template <class T, detail::only_if<detail::is_integer<T>> = 0>                                      \
-  HALF16_FUNCTION constexpr Self(T n) : number(n) {}                                                  \
+#define HALF16_NUMBER_MEMBERS(Self)                              \
+  Self() = default;                                              \
+  HALF16_EXPLICIT_CONSTRUCTORS(Self)                             \
+  template <class T, detail::only_if<detail::is_integer<T>> = 0> \
+  HALF16_FUNCTION constexpr Self(T n) : number(n) {}             \
   [[nodiscard]] HALF16_FUNCTION constexpr auto bits() const { return number::bits(); }
 
 #define HALF16_PAIR_MEMBERS(Self, Single)                                                                            \
