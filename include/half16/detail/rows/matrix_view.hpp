@@ -5,8 +5,6 @@
 
 namespace h16 {
 
-HALF16_BEGIN_MEMBER_TEMPLATES
-
 // Row-major. Row i starts at data + i * row_stride, counted in elements. T may be const.
 template <class T>
 class matrix_view {
@@ -44,7 +42,5 @@ class matrix_view {
   size_t cols_ = 0;
   size_t row_stride_ = 0;
 };
-
-HALF16_END_MEMBER_TEMPLATES
 
 }  // namespace h16

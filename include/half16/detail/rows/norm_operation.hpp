@@ -7,8 +7,6 @@
 
 namespace h16::detail {
 
-HALF16_BEGIN_MEMBER_TEMPLATES
-
 // y exceeds M just if w (n x - S) exceeds (M - b) R, as in norm_ties.hpp. Signs decide that, or else squares do.
 template <class T, bool Centers>
 class exact_norm {
@@ -104,7 +102,5 @@ struct norm_operation {
   const T* bias;
   double epsilon;
 };
-
-HALF16_END_MEMBER_TEMPLATES
 
 }  // namespace h16::detail

@@ -7,8 +7,6 @@
 
 namespace h16::detail {
 
-HALF16_BEGIN_MEMBER_TEMPLATES
-
 template <class Op>
 struct row_call {
   using number = typename Op::number;
@@ -56,8 +54,6 @@ HALF16_HOST_FUNCTION auto norm_call(matrix_view<In> in, matrix_view<Out> out, co
   return row_call(norm_operation<row_number<Out>, Centers>{weight.data, bias.data, wide}, in, out,
                   is_valid ? status::ok : status::bad_epsilon, {weight, bias});
 }
-
-HALF16_END_MEMBER_TEMPLATES
 
 }  // namespace h16::detail
 

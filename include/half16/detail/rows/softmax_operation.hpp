@@ -9,8 +9,6 @@
 
 namespace h16::detail {
 
-HALF16_BEGIN_MEMBER_TEMPLATES
-
 // An operation on these errs by under 2^-255. Squaring 20 times and adding 2^40 terms leave 2^-214.
 using precise = long_float<10>;
 
@@ -144,7 +142,5 @@ struct softmax_operation {
 
   softmax_scale scale;
 };
-
-HALF16_END_MEMBER_TEMPLATES
 
 }  // namespace h16::detail

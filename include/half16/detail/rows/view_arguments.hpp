@@ -10,8 +10,6 @@
 
 namespace h16::detail {
 
-HALF16_BEGIN_MEMBER_TEMPLATES
-
 // Our type for the elements of a view, which may be const, and may be CUDA's or the compiler's.
 template <class T>
 using number_in = ours<std::remove_const_t<T>>;
@@ -112,7 +110,5 @@ HALF16_HOST_FUNCTION status check_memory(footprint out, std::initializer_list<fo
   }
   return status::ok;
 }
-
-HALF16_END_MEMBER_TEMPLATES
 
 }  // namespace h16::detail
