@@ -4,6 +4,7 @@
 #include <atomic>
 
 #include "../../base/cpu_features.hpp"
+#include "../../base/process_wide.hpp"
 #include "../../simd/single_lane.hpp"
 
 #if HALF16_X86
@@ -26,7 +27,7 @@ HALF16_HOST_FUNCTION bool cpu_has(isa set) {
 }
 
 // An isa, or -1 before the first call. Constant initialization makes it safe to use from other static initializers.
-inline std::atomic<int> chosen_isa{-1};
+HALF16_PROCESS_WIDE std::atomic<int> chosen_isa{-1};  // NOLINT(misc-definitions-in-headers)
 
 }  // namespace detail
 

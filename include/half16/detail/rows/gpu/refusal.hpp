@@ -4,11 +4,12 @@
 #include <cuda_runtime.h>
 
 #include "../../array/status.hpp"
+#include "../../base/process_wide.hpp"
 
 namespace h16 {
 namespace detail {
 
-HALF16_HIDDEN inline thread_local status last_checked = status::ok;
+HALF16_PROCESS_WIDE thread_local status last_checked = status::ok;  // NOLINT(misc-definitions-in-headers)
 
 // `if (is_refused(check)) return cudaErrorInvalidValue;`
 HALF16_HOST_FUNCTION bool is_refused(status check) { return (last_checked = check) != status::ok; }
