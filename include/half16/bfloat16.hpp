@@ -11,7 +11,7 @@
 
 // These come after bfloat16's kernels, which they call.
 #include "detail/scalar/bfloat16_overloads.hpp"
-#include "detail/sum/bfloat16_accumulator.hpp"
+#include "detail/sum/accumulator.hpp"
 
 #define HALF16_HAS_BFLOAT16
 #if defined(HALF16_HAS_TEXT)

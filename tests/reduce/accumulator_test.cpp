@@ -1,6 +1,7 @@
 // The four accumulators, and the integers that they turn into.
 #include <gtest/gtest.h>
 
+#include <execution>
 #include <numeric>
 #include <random>
 
@@ -199,10 +200,17 @@ TEST(ProductAccumulator, RoundsInEveryWord) {
   }
 }
 
-TEST(Accumulator, TakesProductsAfterTheirRoundingUnlikeAProductAccumulator) {
+// The standard's own algorithms would add or multiply two elements in half16, and overflow.
+TEST(Accumulator, MakesTheAlgorithmsOfNumericExact) {
+  const std::vector<half16> large(9, largest);
+  EXPECT_EQ(std::reduce(large.begin(), large.end(), accumulator{}).result<float>(), 9 * 65504);
+  EXPECT_EQ(std::reduce(std::execution::seq, large.begin(), large.end(), accumulator{}).result<float>(), 9 * 65504);
+
   const std::vector<half16> x = {300, 1};
-  EXPECT_EQ(std::inner_product(x.begin(), x.end(), x.begin(), accumulator{}).result().bits(), reference::infinity);
-  EXPECT_EQ(product_accumulator().add_product(x[0], x[0]).add_product(x[1], x[1]).result<float>(), 90001);
+  const product_accumulator two = half16(2);
+  EXPECT_EQ(std::inner_product(x.begin(), x.end(), x.begin(), two).result<float>(), 90003);
+  EXPECT_EQ(std::transform_reduce(x.begin(), x.end(), x.begin(), two).result<float>(), 90003);
+  EXPECT_EQ(std::transform_reduce(std::execution::seq, x.begin(), x.end(), x.begin(), two).result<float>(), 90003);
 }
 
 TEST(Accumulator, HoldsMoreTermsThanMemoryDoes) {
