@@ -88,28 +88,36 @@ TEST_F(DeviceReductions, MeanRoundsOnce) {
   EXPECT_TRUE(reference::is_quiet_nan(mean(Bits{}, {})));
 }
 
-TEST_F(DeviceReductions, AreOneLaunch) {
-  const Buffer a(Halves(3 * several_blocks, reference::one));
-  const auto call = [&] { EXPECT_EQ(reduced<double>({Reduction::sum, a.data(), nullptr, a.size()}), a.size()); };
-  EXPECT_EQ(Launches::watch(call).size(), 1U);
+TEST_F(DeviceReductions, AllocateOnlyToDivideAnArrayWithoutAWorkspace) {
+  const Buffer a(Halves(several_blocks, reference::one));
+  const Buffer<unsigned char> workspace(workspace_bytes);
+  const auto allocations = [&](std::size_t n, void* given) {
+    return Launches::count_allocations([&] {
+      const Request request{Reduction::sum, a.data(), nullptr, n, nullptr, given != nullptr, given, workspace_bytes};
+      EXPECT_EQ(reduced<double>(request), n);
+    });
+  };
+  EXPECT_EQ(allocations(a.size(), nullptr), 1U);
+  EXPECT_EQ(allocations(a.size(), workspace.data()), 0U);
+  EXPECT_EQ(allocations(32'767, nullptr), 0U);
 }
 
-// In all there are more launches than the pool has slots, and each shares its output with another.
-TEST_F(DeviceReductions, KeepConcurrentLaunchesApart) {
-  constexpr std::size_t outputs = 16;
-  const Buffer ones(Halves(several_blocks + 300, reference::one));
-  std::vector<std::shared_ptr<void>> streams(2 * outputs);
-  std::generate(streams.begin(), streams.end(), harness::make_stream);
-  for (std::size_t first = 0; first < 9 * outputs; first += outputs) {
-    const Buffer<double> out(outputs);
-    Launches::overlap([&] {
-      for (std::size_t i = 0; i < streams.size(); ++i) {
-        const Request request{Reduction::sum, ones.data(), nullptr, several_blocks + first + i / 2, streams[i].get()};
-        EXPECT_EQ(device_reduce(request, out.data() + i / 2), "cudaSuccess");
-      }
-    });
-    for (std::size_t i = 0; i < outputs; ++i) ASSERT_EQ(out.read()[i], several_blocks + first + i);
-  }
+TEST_F(DeviceReductions, AreRightWhenNoMemoryCanBeHad) {
+  if (!harness::simulated()) GTEST_SKIP() << "only the simulator can make allocations fail";
+  Launches::fail_allocations([] { EXPECT_EQ(wrong_results(problems::random(several_blocks), 1), ""); });
+}
+
+// Each thread then has more of the largest digits than 32 bits can add up.
+TEST_F(DeviceReductions, TakeOneBlockInAGraph) {
+  constexpr std::size_t n = 1'200'000;
+  const Buffer a(Halves(n, 0x7BFF));
+  const Buffer<double> out(1);
+  const harness::Graph graph([&](void* stream) {
+    EXPECT_EQ(device_reduce({Reduction::sum, a.data(), nullptr, n, stream}, out.data()), "cudaSuccess");
+  });
+  const std::shared_ptr<void> stream = harness::make_stream();
+  Launches::overlap([&] { graph.launch(stream.get()); });
+  EXPECT_EQ(out.read()[0], 65504.0 * n);
 }
 
 TEST_F(DeviceReductions, WorkInCopiesOfAGraph) {
@@ -204,17 +212,17 @@ TEST_F(DeviceReductions, RowStatisticsKeepConcurrentLaunchesApart) {
   EXPECT_EQ(second.read(), right_statistics(matrices[1]));
 }
 
-TEST_F(DeviceReductions, RowStatisticsDivideMoreRowsThanOneLaunchCan) {
-  Matrix sliding{"", false, 65, std::size_t{1} << 17, 8, {}};
+TEST_F(DeviceReductions, RowStatisticsDivideManyRows) {
+  Matrix sliding{"", false, 65, several_blocks, 8, {}};
   sliding.values.resize(sliding.cols + sliding.rows * sliding.stride);
-  sliding.values[100'000] = 1;
+  sliding.values[30'000] = 1;
   const Buffer values(sliding.values);
   const Buffer<std::uint32_t> out(sliding.rows);
   const auto call = [&] {
     EXPECT_EQ(device_statistics(sliding, values.data(), {{}, {}, {}, out.data()}), "cudaSuccess");
   };
   EXPECT_EQ(Launches::watch(call).size(), 2U);
-  for (std::size_t i = 0; i < sliding.rows; ++i) ASSERT_EQ(out.read()[i], 100'000 - i * sliding.stride);
+  for (std::size_t i = 0; i < sliding.rows; ++i) ASSERT_EQ(out.read()[i], 30'000 - i * sliding.stride);
 }
 
 TEST_F(DeviceReductions, RowStatisticsNameWhatTheyRefuse) {

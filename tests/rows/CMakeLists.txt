@@ -76,6 +76,10 @@ if(HALF16_EXHAUSTIVE)
   half16_add_row_sweep(_bfloat16 rows_bfloat16)
 endif()
 
+find_program(HALF16_NVCC_12 nvcc PATHS ${HALF16_TOOLS_DIR}/cuda12/bin NO_DEFAULT_PATH)
+half16_add_compile_test(rows.cuda_12_default_gpu ${HALF16_NVCC_12} any_nvcc.cu -Wno-deprecated-gpu-targets
+                        --Werror=all-warnings -ptx)
+
 half16_require_cuda(rows.device)
 
 set(device_tests -Stages.*:Threads.*:Pages.*:Long.*)

@@ -43,10 +43,6 @@ class Mirror {
   std::deque<harness::GuardedMemory> copies_;
 };
 
-void check(cudaError_t error) {
-  if (error != cudaSuccess) throw std::runtime_error(cudaGetErrorName(error));
-}
-
 cudaError_t launch(const Call& call, cudaStream_t stream) {
   namespace device = h16::device;
   const auto [in, out, weight, bias] = Typed<tested::Half>(call);
@@ -64,19 +60,10 @@ cudaError_t launch(const Call& call, cudaStream_t stream) {
 
 // Capture fails if the call allocates, synchronizes, or uses another stream.
 cudaError_t launch_in_graph(const Call& call) {
-  const std::shared_ptr<void> owner = harness::make_stream();
-  const auto stream = static_cast<cudaStream_t>(owner.get());
-  cudaGraph_t graph = nullptr;
-  cudaGraphExec_t instance = nullptr;
-  check(cudaDeviceSynchronize());
-  check(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
-  const cudaError_t error = launch(call, stream);
-  check(cudaStreamEndCapture(stream, &graph));
-  check(cudaGraphInstantiate(&instance, graph));
-  check(cudaGraphLaunch(instance, stream));
-  check(cudaStreamSynchronize(stream));
-  check(cudaGraphExecDestroy(instance));
-  check(cudaGraphDestroy(graph));
+  cudaError_t error = cudaSuccess;
+  const harness::Graph graph([&](void* stream) { error = launch(call, static_cast<cudaStream_t>(stream)); });
+  const std::shared_ptr<void> stream = harness::make_stream();
+  harness::Launches::overlap([&] { graph.launch(stream.get()); });
   return error;
 }
 

@@ -162,7 +162,7 @@ TEST_P(Blocks, ReachTheLastStageAtEachLength) {
 
 TEST_P(Blocks, ShareRowsOfSpecialValues) { EXPECT_NO_FAULTS(faults_alone(sample_of("specials", long_row, SIZE_MAX))); }
 
-// More rows than one launch divides, and the longest.
+// Many rows that are each divided among blocks, and the longest.
 TEST_P(Blocks, ShareManyLongRows) {
   if (subject::case_step() > 1) GTEST_SKIP() << "takes too long to simulate";
   std::mt19937 engine(1);  // NOLINT(bugprone-random-generator-seed)

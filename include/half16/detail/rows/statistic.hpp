@@ -12,8 +12,9 @@ enum class statistic { sum, mean, max, argmax };
 template <statistic Kind>
 inline constexpr bool adds_up = Kind == statistic::sum || Kind == statistic::mean;
 
-template <statistic Kind, class H>
-using partial_statistic = conditional<adds_up<Kind>, exact_sum<format_of<H>, 1>, peak<format_of<H>>>;
+// A dot product is the sum of a row whose terms have two factors.
+template <statistic Kind, class H, int Factors = 1>
+using partial_statistic = conditional<adds_up<Kind>, exact_sum<format_of<H>, Factors>, peak<format_of<H>>>;
 
 // From the partial result of a whole row of n elements. A 16-bit R is one of ours.
 template <statistic Kind, class R, class Partial>

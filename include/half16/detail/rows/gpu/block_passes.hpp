@@ -21,10 +21,8 @@ class block_passes {
   using T = typename Op::number;
 
  public:
-  // The block takes every `parts`th tile, from tile `part` on.
-  __device__ block_passes(const Op& op, const row_length& length, const T* in, T* out, size_t n, unsigned part = 0,
-                          unsigned parts = 1)
-      : op_(op), length_(length), in_(in), out_(out), n_(n), part_(part), parts_(parts) {}
+  __device__ block_passes(const Op& op, const row_length& length, const T* in, T* out, size_t n, row_part part = {})
+      : op_(op), length_(length), in_(in), out_(out), n_(n), part_(part) {}
 
   [[nodiscard]] __device__ typename Op::extent extent() const {
     typename Op::extent own;
@@ -70,12 +68,10 @@ class block_passes {
  private:
   template <class Work>
   __device__ void each_tile(Work work) const {
-    const size_t length = size_t{blockDim.x} * elements_in_share;
-#pragma unroll 1
-    for (size_t i = part_; i * length < n_ + size_t(share_layout::head_of(in_)); i += parts_) {
-      row_tile<Op> tile(in_, {in_, n_, i, threadIdx.x, blockDim.x});
+    for_each_tile<tile_layout>(whole_block(), in_, n_, part_, [&](const tile_layout& layout) {
+      row_tile<Op> tile(in_, layout);
       work(tile);
-    }
+    });
   }
 
   const Op& op_;
@@ -83,8 +79,7 @@ class block_passes {
   const T* in_;
   T* out_;
   size_t n_;
-  unsigned part_;
-  unsigned parts_;
+  row_part part_;
 };
 
 // These two are out of line, which keeps their long numbers out of a kernel's registers.

@@ -70,38 +70,31 @@ HALF16_LAUNCHER cudaError_t launch_rows(cudaStream_t stream, const row_call<Op>&
   if (call.in.empty()) return cudaSuccess;
   const size_t rows = call.in.rows();
   const size_t n = call.in.cols();
-  const size_t head = rows == 1 || call.in.row_stride() % elements_in_chunk == 0
-                          ? size_t(share_layout::head_of(call.in.data()))
-                          : elements_in_chunk - 1;
-  const size_t shares = (head + n - 1) / elements_in_share + 1;
-  const size_t tiles = (shares - 1) / threads_per_block + 1;
-  // A term goes through the additions of a share, of a block's tiles or a row's parts, and of two trees in the block.
-  const row_length length(n, elements_in_share + tiles + 12);
+  const size_t head = rows == 1 || call.in.row_stride() % elements_in_chunk == 0 ? size_t(head_of_row(call.in.data()))
+                                                                                 : elements_in_chunk - 1;
+  const size_t fragments = (head + n - 1) / elements_in_fragment + 1;
+  const size_t tiles = (fragments - 1) / threads_per_block + 1;
+  // A term is added within its fragment, and then along a block's tiles and a row's parts, which together take at most
+  // tiles + 1 additions. After each of those two, it goes up a tree of the block's threads, which has eight levels.
+  const row_length length(n, elements_in_fragment + (tiles + 1) + 2 * 8);
 
-  if (shares <= warp_size) {
-    const int log_width = top_bit(2 * shares - 1);
+  if (fragments <= warp_size) {
+    const int log_width = top_bit(2 * fragments - 1);
     const unsigned threads = clamped(most_rows_in_block << log_width, warp_size, threads_per_block / 2);
     const grid_shape grid((rows - 1) / (threads >> log_width) + 1, threads);
     return launch_blocks(stream, grid, short_rows_kernel<Op, T>, call.op, length, call.in, call.out, log_width);
   }
   if (tiles == 1) {
-    const grid_shape grid(rows, unsigned(shares + warp_size - 1) / warp_size * warp_size);
+    const grid_shape grid(rows, unsigned(fragments + warp_size - 1) / warp_size * warp_size);
     return launch_blocks(stream, grid, short_rows_kernel<Op, T>, call.op, length, call.in, call.out, -1);
   }
-  // Dividing is for rows too few to fill a GPU, and long enough to outweigh the wait between passes.
-  const size_t launches = (rows - 1) / most_rows_to_divide + 1;
-  if (launches > 4 || tiles < 6 * launches) {
-    return launch_blocks(stream, rows, long_rows_kernel<Op, T>, call.op, length, call.in, call.out);
-  }
-  cudaError_t status = cudaSuccess;
-  for (size_t i = 0; i < rows && status == cudaSuccess; i += most_rows_to_divide) {
-    const size_t count = clamped<size_t>(rows - i, 1, most_rows_to_divide);
-    const size_t parts = clamped<size_t>(blocks_to_fill_a_gpu / 4 / count, 1, tiles);
-    status = launch_blocks(stream, count_passes<Op>(call.in.data() == call.out.data()) * count * parts,
-                           divided_rows_kernel<Op, T>, call.op, length, call.in.block(i, 0, count, n),
-                           call.out.block(i, 0, count, n), unsigned(parts));
-  }
-  return status;
+  // Every block of a divided row reads what all the others found, so the parts are fewer than a sum's.
+  const unsigned parts = parts_of_row(rows, n, 5, blocks_to_fill_a_gpu / 4);
+  return with_scratch(stream, nullptr, parts == 1 ? 0 : rows * parts * sizeof(part_results<Op>), [&](void* scratch) {
+    return scratch != nullptr
+               ? launch_divided_rows(stream, call, length, parts, static_cast<part_results<Op>*>(scratch))
+               : launch_blocks(stream, rows, long_rows_kernel<Op, T>, call.op, length, call.in, call.out);
+  });
 }
 
 }  // namespace detail

@@ -3,53 +3,17 @@
 
 #include "../../sum/accumulator.hpp"
 #include "../../sum/thread_groups.hpp"
-#include "../../sum/thread_total.hpp"
 #include "../statistic.hpp"
+#include "thread_total.hpp"
 
 namespace h16 {
 namespace detail {
 
-// A Walk of thread_total.hpp. A share has a chunk from each half of the row, so that a group of any size reads
-// neighbouring chunks.
-struct statistic_walk {
-  static constexpr int chunk_length = 8;
-
-  template <class T>
-  struct share {
-    struct {
-      T items[chunk_length];
-    } first, second;
-  };
-
-  template <class Group, class T>
-  __device__ statistic_walk(const Group& group, const T* row, unsigned n)
-      : thread(group.rank),
-        threads(group.size),
-        head(clamped(unsigned(0 - reinterpret_cast<size_t>(row) / sizeof(T)) % chunk_length, 0U, n)),
-        shares((n - head) / (2 * chunk_length)),
-        second_chunk(shares * chunk_length),
-        strays(n - 2 * second_chunk) {}
-
-  __device__ unsigned start_of_share(unsigned index) const { return head + index * chunk_length; }
-  __device__ unsigned index_of_stray(unsigned index) const { return index < head ? index : index + 2 * second_chunk; }
-
-  template <class T>
-  __device__ share<T> load(const T* row, unsigned i) const {
-    struct words {
-      uint4 first, second;
-    };
-    return bit_cast<share<T>>(
-        words{*reinterpret_cast<const uint4*>(row + i), *reinterpret_cast<const uint4*>(row + i + second_chunk)});
-  }
-
-  unsigned thread, threads, head, shares, second_chunk, strays;
-};
-
 // A GPU has few 16-bit instructions, so each key is made at the top of a word.
-template <class Format, class Chunk>
-__device__ int greatest_key(const Chunk& chunk) {
+template <class Format>
+__device__ int greatest_key(uint4 chunk) {
   int greatest = lowest<int>;
-  const auto pairs = bit_cast<words_of<Chunk>>(chunk);
+  const auto pairs = bit_cast<words_of<uint4>>(chunk);
 #pragma unroll
   for (uint32 upper : pairs.items) {
     uint32 lower = upper << 16;
@@ -61,46 +25,34 @@ __device__ int greatest_key(const Chunk& chunk) {
   return greatest >> 16;
 }
 
-// The walk starts at row[first]. An index may be that of the peak's chunk.
-template <statistic Kind, class T>
-__device__ peak<format_of<T>> thread_peak(const statistic_walk& walk, const T* row, size_t first) {
-  using Peak = peak<format_of<T>>;
+// The greatest of the elements that fall to this thread.
+template <statistic Kind, class Group, class T>
+__device__ peak<format_of<T>> thread_peak(const Group& group, size_t n, row_part part, const T* row) {
+  using Format = format_of<T>;
+  using Peak = peak<Format>;
   Peak best{};
-  const auto include = [&](int key, unsigned i) {
-    best.add(Kind == statistic::max ? Peak::of(key) : Peak::at(key, first + i));
-  };
-#pragma unroll 1
-  for (unsigned share = walk.thread; share < walk.shares; share += walk.threads) {
-    const unsigned i = walk.start_of_share(share);
-    const auto chunks = walk.load(row + first, i);
-    include(greatest_key<format_of<T>>(chunks.first), i);
-    include(greatest_key<format_of<T>>(chunks.second), i + walk.second_chunk);
-  }
-#pragma unroll 1
-  for (unsigned stray = walk.thread; stray < walk.strays; stray += walk.threads) {
-    const unsigned i = walk.index_of_stray(stray);
-    include(key_at(row + first + i), i);
-  }
-  return best;
+  for_each_tile<reduction_layout>(group, row, n, part, [&](const reduction_layout& layout) {
+    const auto x = layout.load(row, Format::sign | Format::infinity);
+#pragma unroll
+    for (int c = 0; c < reduction_layout::chunks; ++c) {
+      if (!layout.has_elements_in_chunk(c)) continue;
+      const int key = greatest_key<Format>(x.chunk_at(c));
+      best.add(Kind == statistic::max ? Peak::of(key) : Peak::at(key, layout.first_column_in_chunk(c)));
+    }
+  });
+  // So far the index is that of the peak's chunk. The element is found before the group's total, since a thread that
+  // has the total may write to the row.
+  return Kind == statistic::argmax ? best.located_in(row) : best;
 }
 
-// Of the elements of a row from `first` to `end`.
-template <statistic Kind, class Group, class T>
-__device__ partial_statistic<Kind, T> group_statistic(const Group& group, const T* row, size_t first, size_t end) {
-  const size_t longest_walk = size_t{group.size} * most_terms_for_a_thread;
-  partial_statistic<Kind, T> own{};
-#pragma unroll 1
-  for (size_t i = first; i < end; i += longest_walk) {
-    const statistic_walk walk(group, row + i, unsigned(clamped<size_t>(end - i, 0, longest_walk)));
-    if constexpr (adds_up<Kind>) {
-      own.add(thread_total<format_of<T>>(walk, row + i));
-    } else {
-      own.add(thread_peak<Kind>(walk, row, i));
-    }
+// The partial result for a part of a row of n elements. With a second row, a sum is of their products.
+template <statistic Kind, class Group, class... T>
+__device__ auto group_statistic(const Group& group, size_t n, row_part part, const T*... rows) {
+  if constexpr (adds_up<Kind>) {
+    return group.total(thread_total(group, n, part, rows...));
+  } else {
+    return group.total(thread_peak<Kind>(group, n, part, rows...));
   }
-  // Not after the total: a thread that has that may write to the row.
-  if constexpr (Kind == statistic::argmax) own = own.located_in(row);
-  return group.total(own);
 }
 
 // R may be CUDA's type, or void for the usual one.
@@ -119,7 +71,7 @@ struct group_input {
 template <statistic Kind, class R, class Group, class T>
 __device__ auto statistic_of_row(const Group& group, const T* row, size_t n) {
   const auto* const numbers = reinterpret_cast<const typename group_input<T>::type*>(row);
-  return group_result<Kind, R, T>(group_statistic<Kind>(group, numbers, 0, n), n);
+  return group_result<Kind, R, T>(group_statistic<Kind>(group, n, row_part{}, numbers), n);
 }
 
 // Of the row that has each thread's x at its rank.

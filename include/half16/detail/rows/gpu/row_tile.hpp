@@ -2,26 +2,48 @@
 #pragma once
 
 #include "../operation_arguments.hpp"
-#include "row_share.hpp"
+#include "gradual_lanes.hpp"
+#include "row_layout.hpp"
 
 namespace h16::detail {
 
+// Softmax and the norms keep four chunks in each thread's registers.
+using tile_layout = row_layout<4>;
+using tile_fragment = tile_layout::fragment;
+inline constexpr int elements_in_fragment = tile_layout::elements;
+
+template <class Format>
+__device__ row_float float_at(const tile_fragment& x, int k) {
+  return half_as_float<Format>(x.words[k / 2], k % 2);
+}
+
+// In PTX, or nvcc would pick the word by its index, and so keep them all in memory.
+__device__ inline void replace_element(tile_fragment& x, int k, uint16 bits) {
+  const uint32 order = k % 2 == 0 ? 0x3254 : 0x5410;
+#pragma unroll
+  for (int j = 0; j < elements_in_fragment / 2; ++j) {
+    asm("{.reg .pred is_it; setp.eq.u32 is_it, %1, %2; @is_it prmt.b32 %0, %0, %3, %4;}"
+        : "+r"(x.words[j])
+        : "r"(k >> 1), "r"(j), "r"(uint32{bits}), "r"(order));
+  }
+}
+
 // An extent comes from a few of the elements, which floats find in fewer instructions than keys do.
 template <class Format>
-__device__ void include_share(least_magnitude<Format>& extent, const share& x) {
+__device__ void include_fragment(least_magnitude<Format>& extent, const tile_fragment& x) {
   uint32 least = ~0U;  // twice the magnitude, less 1
 #pragma unroll
-  for (int k = 0; k < elements_in_share; ++k) least = ::umin(least, 2 * uint32(x.at<Format>(k).part[0]) - 1);
+  for (int k = 0; k < elements_in_fragment; ++k) least = ::umin(least, 2 * uint32(float_at<Format>(x, k).part[0]) - 1);
   include_in(extent, round_to<Format>(::__uint_as_float((least + 1) / 2)));
 }
 
 template <class Format>
-__device__ void include_share(unmasked_range<Format>& extent, const share& x) {
+__device__ void include_fragment(unmasked_range<Format>& extent, const tile_fragment& x) {
   uint32 greatest = binary32::sign | binary32::infinity;
   uint32 least = binary32::nan;
 #pragma unroll
-  for (int k = 0; k < elements_in_share; ++k) {
-    const row_float element = x.at<Format>(k);
+  for (int k = 0; k < elements_in_fragment; ++k) {
+    const row_float element = float_at<Format>(x, k);
     greatest = greater_or_nan(greatest, uint32(element.part[0]));
     least = lesser_number(least, uint32(fused(element, row_float(), element).part[0]));  // A mask becomes NaN.
   }
@@ -82,25 +104,25 @@ __device__ bracket<uint16> second_stage_of(const typename Op::row& row, const ty
   return {round_to<format_of<T>>(value_in(y.low)), round_to<format_of<T>>(value_in(y.high))};
 }
 
-// One thread's share of a tile, and its results.
+// One thread's fragment of a tile, and its results.
 template <class Op>
 class row_tile {
   using T = typename Op::number;
   using format = typename Op::format;
 
  public:
-  __device__ row_tile(const T* row, const share_layout& layout)
+  __device__ row_tile(const T* row, const tile_layout& layout)
       : row_(row), layout_(layout), x_(layout.load(row, Op::padding)) {}
 
-  __device__ void add_extent(typename Op::extent& extent) const { include_share<format>(extent, x_); }
+  __device__ void add_extent(typename Op::extent& extent) const { include_fragment<format>(extent, x_); }
 
   // For softmax, this must come before `work_out`.
   __device__ void add_sums(const typename Op::summer& summer, row_sums& sums) {
     row_double first;
     row_double second;
 #pragma unroll
-    for (int k = 0; k < elements_in_share; ++k) {
-      [[maybe_unused]] const row_double term = summer.add(as_double(x_.at<format>(k)), first, second);
+    for (int k = 0; k < elements_in_fragment; ++k) {
+      [[maybe_unused]] const row_double term = summer.add(as_double(float_at<format>(x_, k)), first, second);
       if constexpr (Op::saves_terms) saved_[k] = nearest_float(value_in(term));
     }
     sums.add({value_in(first), value_in(second)});
@@ -109,7 +131,7 @@ class row_tile {
   // Replaces the elements by their results. It returns false if one of those needs the last stage.
   __device__ bool work_out(const Op& op, const row_length& n, const shared_row<Op>& of_row) {
     if (HALF16_UNLIKELY(of_row.row.is_nan())) {
-      x_ = share::filled(format::nan);
+      x_ = tile_fragment::filled(format::nan);
       return true;
     }
     uint32 open = layout_.in_row & (first_stage(op, of_row.row) | (of_row.row.has_first_stage() ? 0 : ~0U));
@@ -131,16 +153,16 @@ class row_tile {
  private:
   // Returns a bit for each element that it leaves open.
   __device__ uint32 first_stage([[maybe_unused]] const Op& op, const typename Op::row& row) {
-    column<share> columns{};
+    column<tile_fragment> columns{};
     if constexpr (Op::is_norm) columns.weight = layout_.load(op.weight, format::one);
     if constexpr (Op::has_bias) columns.bias = layout_.load(op.bias, format::sign);
     const auto ends_at = [&](int k) {
-      return row.first_stage(Op::saves_terms ? row_float(saved_[k]) : x_.at<format>(k),
-                             column<row_float>{columns.weight.at<format>(k), columns.bias.at<format>(k)});
+      return row.first_stage(Op::saves_terms ? row_float(saved_[k]) : float_at<format>(x_, k),
+                             column<row_float>{float_at<format>(columns.weight, k), float_at<format>(columns.bias, k)});
     };
     uint32 open = 0;
 #pragma unroll
-    for (int k = 0; k < elements_in_share; k += 2) {
+    for (int k = 0; k < elements_in_fragment; k += 2) {
       const bracket<row_float> even = ends_at(k);
       const bracket<row_float> odd = ends_at(k + 1);
       x_.words[k / 2] = narrow_pair(even.low, odd.low);
@@ -174,14 +196,14 @@ class row_tile {
   __device__ bool settle(const Op& op, const typename Op::row& row, const typename Op::ties* ties, int k) {
     const size_t i = layout_.column_of(k);
     const bracket<uint16> ends = second_stage_of<Op>(row, ties, row_[i], column_at(op, i));
-    x_.replace(k, ends.low);
+    replace_element(x_, k, ends.low);
     return ends.low == ends.high;
   }
 
   const T* row_;
-  share_layout layout_;
-  share x_;
-  float saved_[elements_in_share];
+  tile_layout layout_;
+  tile_fragment x_;
+  float saved_[elements_in_fragment];
 };
 
 }  // namespace h16::detail

@@ -1,0 +1,47 @@
+// Device memory in which the blocks of one call leave their results for its next launch. No other call can reach it, so
+// calls need no lock, and cannot spoil each other.
+#pragma once
+
+#include "launch.hpp"
+
+namespace h16::detail {
+
+// While any thread captures a graph in CUDA's default mode, allocating or freeing on another stream would fail and
+// ruin that capture, unless this thread has declared its calls safe. Ours are, as their stream is not being captured.
+class relaxed_capture_mode {
+ public:
+  HALF16_HOST_INLINE relaxed_capture_mode() { cudaThreadExchangeStreamCaptureMode(&mode_); }
+  HALF16_HOST_INLINE ~relaxed_capture_mode() { cudaThreadExchangeStreamCaptureMode(&mode_); }
+  relaxed_capture_mode(const relaxed_capture_mode&) = delete;
+  relaxed_capture_mode& operator=(const relaxed_capture_mode&) = delete;
+
+ private:
+  cudaStreamCaptureMode mode_ = cudaStreamCaptureModeRelaxed;
+};
+
+// Calls queue(scratch) with that many bytes, which may hold anything: the caller's workspace if there is one, and
+// otherwise memory from the stream-ordered pool. It passes null if no bytes are wanted or none can be had, and `queue`
+// must then give each output a single block.
+template <class Queue>
+HALF16_LAUNCHER cudaError_t with_scratch(cudaStream_t stream, void* workspace, size_t bytes, Queue queue) {
+  if (bytes == 0) return queue(nullptr);
+  if (workspace != nullptr) return queue(workspace);
+
+  // A graph that allocates cannot be cloned, nested or instantiated twice.
+  cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
+  if (const cudaError_t error = cudaStreamIsCapturing(stream, &capture); error != cudaSuccess) return error;
+  if (capture != cudaStreamCaptureStatusNone) return queue(nullptr);
+
+  const relaxed_capture_mode relaxed;
+  void* scratch = nullptr;
+  if (cudaMallocAsync(&scratch, bytes, stream) != cudaSuccess) {
+    // Memory is full, or this device has no pools. The call can still succeed, so it leaves no error behind.
+    static_cast<void>(cudaGetLastError());
+    return queue(nullptr);
+  }
+  const cudaError_t queued = queue(scratch);
+  const cudaError_t freed = cudaFreeAsync(scratch, stream);
+  return queued != cudaSuccess ? queued : freed;
+}
+
+}  // namespace h16::detail
