@@ -30,7 +30,7 @@ u64 vote(const Instruction& in, LaneMask members, LaneMask ayes) {
 }
 
 u64 reduce(const Instruction& in, LaneMask members, const Register& values) {
-  u64 result = values[static_cast<unsigned>(__builtin_ctz(members))];
+  u64 result = values[first_lane(members)];
   for_each_lane(members & (members - 1), [&](unsigned lane) { result = combine_integers(in, result, values[lane]); });
   return result;
 }

@@ -14,12 +14,11 @@ Enum enumerator_named(const std::string_view (&names)[Count], std::string_view w
   return Enum::unknown;
 }
 
-// Modifiers that the operands imply, or that cannot change a result when warps run one at a time.
+// Modifiers that the operands imply, that are the default, or that concern only caches and other devices.
 bool is_ignorable(std::string_view word) {
-  static constexpr std::string_view words[] = {
-      "global", "const", "local",    "param",   "nc",      "ca",      "cg",  "cs",   "cv",      "lu",
-      "wb",     "wt",    "volatile", "v2",      "v4",      "sync",    "r",   "wrap", "aligned", "noftz",
-      "weak",   "sc",    "relaxed",  "acquire", "release", "acq_rel", "gpu", "gl",   "cta",     "sys"};
+  static constexpr std::string_view words[] = {"global",  "local", "param", "nc", "ca",  "cg",   "cs", "cv",
+                                               "lu",      "wb",    "wt",    "v2", "v4",  "sync", "r",  "wrap",
+                                               "aligned", "noftz", "weak",  "sc", "gpu", "gl",   "sys"};
   const bool cache_hint = word.substr(0, 2) == "L1" || word.substr(0, 2) == "L2";
   return cache_hint || std::find(std::begin(words), std::end(words), word) != std::end(words);
 }

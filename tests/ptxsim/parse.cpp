@@ -66,6 +66,7 @@ struct ModuleState {
   Program program;
   std::unordered_map<std::string, u64> addresses;
   std::unordered_map<std::string, Instruction> decoded_opcodes;
+  u32 instruction_count = 0;
 };
 
 void read_shared_variable(ModuleState& module) {
@@ -270,6 +271,8 @@ class FunctionReader {
     const auto [decoded, added] = module_.decoded_opcodes.try_emplace(opcode);
     if (added) decoded->second = decode_opcode(opcode);
     Instruction in = decoded->second;
+    in.line = tokens_.line();
+    in.number = module_.instruction_count++;
     in.guarded = guarded;
     in.guard.reg = *guard;
     in.guard.negated = guard_negated;

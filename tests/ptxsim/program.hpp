@@ -16,6 +16,16 @@ using u32 = std::uint32_t;
 using u64 = std::uint64_t;
 using i64 = std::int64_t;
 
+constexpr unsigned warp_size = 32;
+using LaneMask = u32;
+
+inline unsigned first_lane(LaneMask lanes) { return static_cast<unsigned>(__builtin_ctz(lanes)); }
+
+template <class Visit>
+void for_each_lane(LaneMask lanes, Visit visit) {
+  for (; lanes != 0; lanes &= lanes - 1) visit(first_lane(lanes));
+}
+
 [[noreturn]] inline void fail(const std::string& why) { throw std::runtime_error("ptxsim: " + why); }
 
 // clang-format off
@@ -31,7 +41,8 @@ using i64 = std::int64_t;
   X(wide) X(cc) X(NaN) X(shared) X(to) X(l) X(clamp) X(shiftamt) X(pack) X(eq) X(ne) X(lt) X(le) X(gt) X(ge) X(ls) \
   X(hs) X(equ) X(neu) X(ltu) X(leu) X(gtu) X(geu) X(num) X(nan) X(and_) X(or_) X(xor_) X(finite) X(infinite) \
   X(number) X(notanumber) X(add) X(min) X(max) X(inc) X(dec) X(cas) X(exch) X(warp) X(idx) X(up) X(down) X(bfly) \
-  X(all) X(any) X(uni) X(ballot) X(red) X(row) X(col) X(m8n8k4) X(m16n8k4)
+  X(all) X(any) X(uni) X(ballot) X(red) X(row) X(col) X(m8n8k4) X(m16n8k4) X(const_) X(volatile_) \
+  X(relaxed) X(acquire) X(release) X(acq_rel) X(cta)
 // clang-format on
 
 #define PTXSIM_ENUMERATOR(name) name,
@@ -66,6 +77,8 @@ struct Instruction {
   std::vector<std::size_t> jumps;  // where bra and brx go
   std::string callee;
   std::string opcode;
+  u32 line = 0;
+  u32 number = 0;  // among all those of the module
 
   bool has(Mod modifier) const { return modifiers[static_cast<std::size_t>(modifier)]; }
   template <class... Mods>

@@ -1,9 +1,9 @@
 // Runs the PTX that nvcc emits on the CPU. See README.md.
+// Malformed PTX, and any fault of a running kernel, such as a race or a deadlock, throws std::runtime_error.
 #pragma once
 #include <cstddef>
 #include <cstdint>
 #include <memory>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -27,8 +27,8 @@ struct Launch {
   std::vector<Bytes> arguments;  // the value of each kernel parameter
   std::vector<Bytes> memory;     // the host memory that the kernel may touch
   std::uint64_t grid_id = 1;
-  std::optional<unsigned> only_block = {};  // so that the blocks of several launches can be interleaved
-  unsigned height = 1, depth = 1;           // of a block: `threads` counts all three dimensions
+  unsigned height = 1, depth = 1;          // of a block: `threads` counts all three dimensions
+  bool may_read_unwritten_shared = false;  // for code of others that loads values only to discard them
 };
 
 // Instructions executed, summed over threads.
@@ -56,15 +56,19 @@ struct Fill {
 using Operation = std::variant<KernelCall, Fill>;
 using Stream = std::vector<Operation>;
 
-// Runs each stream in order, and all of them at once. The seed decides how they interleave.
+// Of all launches together. A block that waits for one beyond these never ends.
+constexpr unsigned resident_blocks = 4;
+
+// Runs each stream in order, and all of them at once. The seed decides how launches, blocks and warps interleave.
 Counts run(const std::vector<Stream>& streams, std::uint64_t seed);
 
-// Malformed PTX, and any fault of a running kernel, throws std::runtime_error.
 class Module {
  public:
   explicit Module(std::string_view ptx);
 
   KernelCall prepare(const std::string& kernel, const Launch& launch) const;
+
+  // One launch by itself, under the schedule of seed 0.
   Counts run(const std::string& kernel, const Launch& launch) const;
 
   std::vector<std::size_t> parameter_sizes(const std::string& kernel) const;

@@ -1,20 +1,16 @@
 // One instruction, executed by some of a warp's threads. Decoding it once for all of them makes the simulator fast.
 #pragma once
 #include <array>
+#include <optional>
 
+#include "polls.hpp"
 #include "program.hpp"
 #include "ptxsim.hpp"
+#include "shadow.hpp"
 
 namespace ptxsim {
 
-constexpr unsigned warp_size = 32;
-using LaneMask = u32;
 using Register = std::array<u64, warp_size>;
-
-template <class Visit>
-void for_each_lane(LaneMask lanes, Visit visit) {
-  for (; lanes != 0; lanes &= lanes - 1) visit(static_cast<unsigned>(__builtin_ctz(lanes)));
-}
 
 // The lanes in which a predicate operand holds.
 inline LaneMask lanes_where(const Register& predicate, bool negated) {
@@ -23,17 +19,36 @@ inline LaneMask lanes_where(const Register& predicate, bool negated) {
   return negated ? ~lanes : lanes;
 }
 
-// What the warps of the running block share.
+// What a block's polls tell the scheduler.
+struct Progress {
+  bool saw_something_new = false;
+  u64 repeats = 0;
+  Access poll{};  // the last that was a repeat
+  u64 address = 0;
+};
+
+// What the warps of a running block share.
 struct Block {
   const Program& program;
   const Launch& launch;
   Storage shared;
-  std::vector<Extent> accessible;  // every address that may be touched, apart from frames
-  std::vector<Extent> frames;      // of the kernel's warps, then of the calls in progress
+  Shadow& global_shadow;
+  Counts& counts;
+  Shadow shared_shadow{true};
+  std::vector<Extent> shared_variables = {};  // with `globals` and a warp's frames, every address that may be touched
+  std::vector<Extent> globals = {};
   unsigned index = 0;
-  Counts counts;
-  bool all_so_far = true;  // the vote of bar.red.and, while threads arrive and once all have
-  bool all_at_barrier = true;
+  std::optional<BlockOrder> order = {};
+  Progress progress = {};
+  bool all_so_far = true;  // the vote of bar.red.and, while threads arrive
+};
+
+// What a warp keeps from one function to another.
+struct WarpState {
+  unsigned first_thread;
+  std::vector<Extent> frames = {};  // of the kernel, then of the calls in progress
+  Polls polls = {};
+  bool spins = false;  // whether its last strong access was a repeated poll
 };
 
 struct Step {
@@ -41,6 +56,7 @@ struct Step {
   LaneMask lanes;
   Register* registers;
   Block& block;
+  WarpState& warp;
 
   const Operand& operand(std::size_t index) const {
     if (index >= in.operands.size()) fail("too few operands for " + in.opcode);

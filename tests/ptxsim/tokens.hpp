@@ -9,7 +9,7 @@ namespace ptxsim {
 
 class Tokens {
  public:
-  explicit Tokens(std::string_view text) : rest_(text) { advance(); }
+  explicit Tokens(std::string_view text) : rest_(text), counted_(text.data()) { advance(); }
 
   bool at_end() const { return current_.empty(); }
   std::string_view peek() const {
@@ -31,6 +31,13 @@ class Tokens {
   }
   void skip_past(std::string_view token) {
     while (!take(token)) advance();
+  }
+
+  // The line that the next token is on.
+  u32 line() {
+    line_ += static_cast<u32>(std::count(counted_, current_.data(), '\n'));
+    counted_ = current_.data();
+    return line_;
   }
 
  private:
@@ -73,6 +80,8 @@ class Tokens {
 
   std::string_view rest_;
   std::string_view current_;
+  const char* counted_;  // how far `line_` has been brought
+  u32 line_ = 1;
 };
 
 }  // namespace ptxsim

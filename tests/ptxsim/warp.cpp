@@ -1,6 +1,7 @@
 // Control flow. The threads furthest behind run first, so that those a branch has split soon run together again.
 #include "warp.hpp"
 
+#include "races.hpp"
 #include "values.hpp"
 
 namespace ptxsim {
@@ -44,6 +45,21 @@ bool meets_warp(const Instruction& in) {
          (is_barrier(in) && in.has(Mod::warp));
 }
 
+// Whether other threads may rightly see the instruction's effects before the next barrier.
+bool ends_turn(const Instruction& in) {
+  if (in.op == Op::ld || in.op == Op::st) return strength_of(in) != Strength::plain;
+  return in.op == Op::atom || in.op == Op::red || in.op == Op::membar || in.op == Op::fence;
+}
+
+// The lanes may name different masks, and then each mask is a barrier of its own.
+void order_by_warp_barrier(const Step& step) {
+  for (LaneMask left = step.lanes; left != 0;) {
+    const auto members = static_cast<LaneMask>(step[0][first_lane(left)]);
+    step.block.order->warp_barrier(step.warp.first_thread, members);
+    left &= ~members;
+  }
+}
+
 u64 lane_count(LaneMask lanes) { return std::bitset<warp_size>(lanes).count(); }
 
 }  // namespace
@@ -56,17 +72,17 @@ void Step::assign(u32 reg, const Register& values) const {
   }
 }
 
-Warp::Warp(Block& block, const Function& function, unsigned first_thread)
+Warp::Warp(Block& block, WarpState& state, const Function& function)
     : block_(block),
+      state_(state),
       function_(function),
-      first_thread_(first_thread),
       frame_stride_((function.frame_size + 31) / 32 * 32),
       frames_(frame_stride_ * warp_size),
       registers_(function.register_count) {
   for (const auto& [reg, value] : function.constants) registers_[reg].fill(value);
   for (const auto& [reg, special] : function.specials) {
     for (unsigned lane = 0; lane < warp_size; ++lane) {
-      registers_[reg][lane] = special_value(special, block, first_thread + lane);
+      registers_[reg][lane] = special_value(special, block, state.first_thread + lane);
     }
   }
   for (const auto& [reg, offset] : function.frame_offsets) {
@@ -94,6 +110,10 @@ void Warp::add_group(Group group) {
   groups_.insert(place, group);
 }
 
+bool Warp::has_spinning_group() const {
+  return std::any_of(groups_.begin(), groups_.end(), [](const Group& group) { return group.state == State::spinning; });
+}
+
 // For when nothing is runnable: threads that were awaited may have ended, or wait at another bar.warp.sync.
 bool Warp::wake_warp_waiters() {
   LaneMask at_warp_barrier = 0;
@@ -105,24 +125,33 @@ bool Warp::wake_warp_waiters() {
   for (Group& group : groups_) {
     if (group.state != State::awaiting_warp) continue;
     const Instruction& in = function_.code[group.pc];
-    if (members_present({in, is_barrier(in) ? at_warp_barrier : group.lanes, registers_.data(), block_})) {
+    if (members_present(step_of(in, is_barrier(in) ? at_warp_barrier : group.lanes))) {
+      if (is_barrier(in)) order_by_warp_barrier(step_of(in, group.lanes));
       group = {group.pc + (is_barrier(in) ? 1 : 0), group.lanes, State::runnable};
       woke = true;
     } else {
       stuck = &in;
     }
   }
-  if (!woke && stuck != nullptr) fail("the threads named by " + stuck->opcode + " never meet");
+  if (!woke && stuck != nullptr && !has_spinning_group()) fail("the threads named by " + stuck->opcode + " never meet");
   return woke;
 }
 
-bool Warp::run() {
+void Warp::pass_barrier(bool all) {
   for (Group& group : groups_) {
-    if (group.state == State::awaiting_block && function_.code[group.pc - 1].has(Mod::red)) {
-      Register& result = registers_[function_.code[group.pc - 1].operands[0].reg];
-      for_each_lane(group.lanes, [&](unsigned lane) { result[lane] = block_.all_at_barrier; });
+    if (const Instruction& in = function_.code[group.pc - 1]; in.has(Mod::red)) {
+      for_each_lane(group.lanes, [&](unsigned lane) { registers_[in.operands[0].reg][lane] = all; });
     }
     group.state = State::runnable;
+  }
+}
+
+Warp::Pause Warp::run() {
+  if (call_ && !finish_call()) return Pause::yielded;
+  jumps_in_turn_ = 0;
+  earlier_registers_.clear();
+  for (Group& group : groups_) {
+    if (group.state == State::spinning) group.state = State::runnable;
   }
   do {
     for (auto next = groups_.begin(); next != groups_.end();) {
@@ -132,11 +161,11 @@ bool Warp::run() {
       }
       const Group group = *next;
       next = groups_.erase(next);
-      run_group(group, next == groups_.end() ? SIZE_MAX : next->pc);
+      if (run_group(group, next == groups_.end() ? SIZE_MAX : next->pc)) return Pause::yielded;
       next = groups_.begin();
     }
   } while (wake_warp_waiters());
-  return !groups_.empty();
+  return groups_.empty() ? Pause::ended : has_spinning_group() ? Pause::yielded : Pause::at_barrier;
 }
 
 bool Warp::members_present(const Step& step) const {
@@ -150,19 +179,32 @@ bool Warp::members_present(const Step& step) const {
   return (members & live_ & ~step.lanes) == 0;
 }
 
-// Runs a group until it branches, waits, ends, or catches up with the group at `rejoin_pc`.
-void Warp::run_group(Group group, std::size_t rejoin_pc) {
+// Within a turn no other warp runs, so a loop that comes back to the same registers will do so for ever.
+void Warp::check_for_endless_loop(const Step& jump) {
+  if (++jumps_in_turn_ % (1 << 16) != 0) return;
+  if (registers_ == earlier_registers_) {
+    const Access access = block_.order->access(state_.first_thread + first_lane(jump.lanes), jump.in);
+    fail("deadlock: a loop with no volatile or atomic read gets nowhere\n  " +
+         describe(block_.order->history(), access));
+  }
+  earlier_registers_ = registers_;
+}
+
+// Runs a group until it branches, waits, ends, or catches up with the group at `rejoin_pc`. Returns true if it stopped
+// to end the warp's turn instead.
+bool Warp::run_group(Group group, std::size_t rejoin_pc) {
   std::size_t pc = group.pc;
   do {
     if (pc == function_.code.size()) {
       live_ &= ~group.lanes;
-      return;
+      return false;
     }
     const Instruction& in = function_.code[pc++];
     const LaneMask lanes = group.lanes & (in.guarded ? lanes_where(registers_[in.guard.reg], in.guard.negated) : ~0U);
     if (lanes == 0) continue;
-    const Step step{in, lanes, registers_.data(), block_};
+    const Step step = step_of(in, lanes);
     if (in.op == Op::bra || in.op == Op::brx) {
+      check_for_endless_loop(step);
       if (in.op == Op::bra) add_group({in.jumps.at(0), lanes, State::runnable});
       for_each_lane(in.op == Op::brx ? lanes : 0, [&](unsigned lane) {
         add_group({in.jumps.at(static_cast<u32>(step[0][lane])), 1U << lane, State::runnable});
@@ -178,22 +220,28 @@ void Warp::run_group(Group group, std::size_t rejoin_pc) {
       add_group({pc, lanes, State::awaiting_block});
     } else {
       execute(step);
-      continue;
+      if (!call_ && !ends_turn(in)) continue;
+      const bool spins = std::exchange(state_.spins, false);
+      add_group({pc, group.lanes, spins ? State::spinning : State::runnable});
+      return !spins;
     }
     group.lanes &= ~lanes;
     break;
   } while (pc < rejoin_pc);
   add_group({pc, group.lanes, State::runnable});
+  return false;
 }
 
-void Warp::call(const Step& step) {
+void Warp::begin_call(const Step& step) {
   const Function& function = block_.program.function(step.in.callee);
   const std::vector<u32>& results = step.operand(0).items;
   const std::vector<u32>& arguments = step.operand(1).items;
   if (results.size() != function.results.size() || arguments.size() != function.parameters.size()) {
     fail("wrong number of arguments or results in a call to " + step.in.callee);
   }
-  Warp callee(block_, function, first_thread_);
+  call_.emplace(step);
+  callee_ = std::make_unique<Warp>(block_, state_, function);
+  Warp& callee = *callee_;
   for_each_lane(step.lanes, [&](unsigned lane) {
     for (std::size_t i = 0; i < arguments.size(); ++i) {
       const Extent slot = function.parameters[i];
@@ -201,17 +249,30 @@ void Warp::call(const Step& step) {
                   slot.size);
     }
   });
-  block_.frames.push_back(callee.frames());
+  state_.frames.push_back(callee.frames());
   callee.start(step.lanes);
   callee.live_ = live_;  // so that a shuffle in the callee misses the threads that did not come along
-  if (callee.run()) fail("block barrier inside a call to " + step.in.callee);
-  block_.frames.pop_back();
+  finish_call();
+}
+
+// Returns false if the callee yields first.
+bool Warp::finish_call() {
+  const Step& step = *call_;
+  Warp& callee = *callee_;
+  const Pause pause = callee.run();
+  if (pause == Pause::yielded) return false;
+  if (pause == Pause::at_barrier) fail("block barrier inside a call to " + step.in.callee);
+  state_.frames.pop_back();
+  const std::vector<u32>& results = step.operand(0).items;
   for_each_lane(step.lanes, [&](unsigned lane) {
     for (std::size_t i = 0; i < results.size(); ++i) {
-      const Extent slot = function.results[i];
+      const Extent slot = callee.function_.results[i];
       std::memcpy(host_pointer(registers_[results[i]][lane]), host_pointer(callee.frame(lane) + slot.start), slot.size);
     }
   });
+  call_.reset();
+  callee_.reset();
+  return true;
 }
 
 void Warp::execute(const Step& step) {
@@ -223,14 +284,16 @@ void Warp::execute(const Step& step) {
       fail("the kernel trapped");
     case Op::bar:
     case Op::barrier:
+      return order_by_warp_barrier(step);
     case Op::membar:
     case Op::fence:
+      return for_each_lane(step.lanes, [&](unsigned lane) { block_.order->fence(state_.first_thread + lane, in); });
     case Op::nanosleep:
     case Op::prefetch:
       return;
     case Op::call:
       block_.counts.calls += lane_count(step.lanes);
-      return call(step);
+      return begin_call(step);
     case Op::mov:
     case Op::cvta:
       return execute_move(step);

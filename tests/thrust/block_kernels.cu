@@ -81,6 +81,13 @@ extern "C" __global__ void mixed_on_cuda_half(size_t n, __half* out, const __hal
     call;                                              \
   }
 
+// CUB's merge sorts load the key past the end of a run and discard it, which the simulator would report.
+template <class Storage>
+__device__ void clear(Storage& storage) {
+  if (threadIdx.x == 0) memset(&storage, 0, sizeof storage);
+  __syncthreads();
+}
+
 __device__ void keep_first(half16 (&x)[2], half16 total) {
   if (threadIdx.x == 0) x[0] = total;
 }
@@ -89,8 +96,8 @@ IN_PLACE(raking_scan, algorithm.InclusiveSum(x, x), BlockScan, 100)
 IN_PLACE(scan_by_warps, algorithm.InclusiveSum(x, x), BlockScan, 64, cub::BLOCK_SCAN_WARP_SCANS)
 IN_PLACE(raking_sum, keep_first(x, algorithm.Sum(x)), BlockReduce, 100, cub::BLOCK_REDUCE_RAKING)
 IN_PLACE(warp_sum, keep_first(x, algorithm.Sum(x[0] + x[1])), WarpReduce, 7)
-IN_PLACE(merge_sort, algorithm.Sort(x, cuda::std::less<>{}), BlockMergeSort, 64, 2)
-IN_PLACE(warp_sort, algorithm.Sort(x, cuda::std::less<>{}), WarpMergeSort, 2)
+IN_PLACE(merge_sort, clear(storage); algorithm.Sort(x, cuda::std::less<>{}), BlockMergeSort, 64, 2)
+IN_PLACE(warp_sort, clear(storage); algorithm.Sort(x, cuda::std::less<>{}), WarpMergeSort, 2)
 IN_PLACE(differences, algorithm.SubtractLeft(x, x, cuda::std::minus<>{}), BlockAdjacentDifference, 64)
 IN_PLACE(heads, int flags[2]; algorithm.FlagHeads(flags, x, cuda::std::not_equal_to<>{}); x[0] = flags[0];
          x[1] = flags[1], BlockDiscontinuity, 64)

@@ -73,6 +73,9 @@ cudaError_t cudaLaunchKernel(const void* stub, dim3 grid, dim3 block, void** arg
     launch.arguments.push_back({*arguments++, size});
   }
   for (const auto& [start, size] : allocations) launch.memory.push_back({start, size});
+  // CUB's SerialMerge loads the key past the end of each run, and never uses it.
+  launch.may_read_unwritten_shared =
+      kernel.name.find("3cub") != std::string::npos && kernel.name.find("merge") != std::string::npos;
   kernel.source->module->run(kernel.name, launch);
   return cudaSuccess;
 }
@@ -94,6 +97,8 @@ cudaError_t cudaFree(void* start) {
   std::free(start);
   return cudaSuccess;
 }
+cudaError_t cudaMallocAsync(void** start, size_t size, cudaStream_t) { return cudaMalloc(start, size); }
+cudaError_t cudaFreeAsync(void* start, cudaStream_t) { return cudaFree(start); }
 cudaError_t cudaMemcpyAsync(void* to, const void* from, size_t size, cudaMemcpyKind, cudaStream_t) {
   std::memcpy(to, from, size);
   return cudaSuccess;
@@ -122,6 +127,10 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* blocks, 
   return answer(blocks, 1);
 }
 
+cudaError_t cudaStreamIsCapturing(cudaStream_t, cudaStreamCaptureStatus* status) {
+  return answer(status, cudaStreamCaptureStatusNone);
+}
+cudaError_t cudaThreadExchangeStreamCaptureMode(cudaStreamCaptureMode*) { return cudaSuccess; }
 cudaError_t cudaSetDevice(int) { return cudaSuccess; }
 cudaError_t cudaDeviceSynchronize() { return cudaSuccess; }
 cudaError_t cudaStreamSynchronize(cudaStream_t) { return cudaSuccess; }
