@@ -85,8 +85,8 @@ template <class Real>
 cudaError_t launch(Real real, bool per_thread, const cudaLaunchConfig_t* config, const void* function, void** values) {
   const Kernel& kernel = state().kernels.at(function);
   if (auto& seen = state().seen) {
-    seen->push_back(
-        {per_thread, config->stream, kernel.binary->architecture(), kernel.binary->module().opcodes(kernel.name)});
+    seen->push_back({per_thread, config->gridDim.x, config->stream, kernel.binary->architecture(),
+                     kernel.binary->module().opcodes(kernel.name)});
   }
   if (!state().streams) return real(config, function, values);
   const ptxsim::Module& module = kernel.binary->module();
@@ -105,13 +105,18 @@ cudaError_t fill(Real real, void* to, int value, std::size_t size, cudaStream_t 
   return cudaSuccess;
 }
 
+// Even on another stream, such a call can ruin a capture.
+void check_capture_mode(const std::string& call) {
+  if (simulated_streams().is_capturing_any() && state().capture_mode != cudaStreamCaptureModeRelaxed) {
+    throw std::runtime_error(call + " during a capture, and not in the relaxed capture mode");
+  }
+}
+
 template <class Real>
 cudaError_t allocate(Real real, void** memory, std::size_t size, cudaStream_t stream) {
   ++state().allocations;
   if (!state().streams) return real(memory, size, stream);
-  if (simulated_streams().is_capturing_any() && state().capture_mode != cudaStreamCaptureModeRelaxed) {
-    throw std::runtime_error("cudaMallocAsync during a capture, and not in the relaxed capture mode");
-  }
+  check_capture_mode("cudaMallocAsync");
   if (state().allocations_fail) return state().last_error = cudaErrorMemoryAllocation;
   *memory = simulated_streams().allocate(identity(stream), size);
   return cudaSuccess;
@@ -120,6 +125,7 @@ cudaError_t allocate(Real real, void** memory, std::size_t size, cudaStream_t st
 template <class Real>
 cudaError_t deallocate(Real real, void* memory, cudaStream_t stream) {
   if (!state().streams) return real(memory, stream);
+  check_capture_mode("cudaFreeAsync");
   if (memory != nullptr) simulated_streams().deallocate(identity(stream), memory);
   return cudaSuccess;
 }

@@ -12,6 +12,7 @@ namespace harness {
 
 struct SeenLaunch {
   bool per_thread_default_stream;  // what a null stream meant to the file that launched
+  unsigned blocks;
   const void* stream;
   int architecture;                  // of the kernel's PTX: 75 for compute_75
   std::vector<std::string> opcodes;  // likewise
