@@ -4,11 +4,15 @@
 
 namespace subject {
 
+h16::status convert_with_status(h16::dtype from, const void* in, h16::dtype to, void* out, std::size_t n, int mode) {
+  if (mode == unnamed_mode) return h16::convert(from, in, to, out, n);
+  return h16::convert(from, in, to, out, n, static_cast<h16::rounding>(mode));
+}
+
 void convert(std::size_t from, const void* in, std::size_t to, void* out, std::size_t n, int mode) {
   const auto source = static_cast<h16::dtype>(from);
   const auto target = static_cast<h16::dtype>(to);
-  if (mode == unnamed_mode) return h16::convert(source, in, target, out, n);
-  h16::convert(source, in, target, out, n, static_cast<h16::rounding>(mode));
+  static_cast<void>(convert_with_status(source, in, target, out, n, mode));
 }
 
 #define CALL(From, To, name, ...) \

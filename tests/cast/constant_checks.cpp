@@ -71,6 +71,8 @@ static_assert(cast<E5M2>(61439).bits() == 0x7B && cast<E5M2>(61440).bits() == 0x
 static_assert(h16::saturate_cast<E4M3>(449, rounding::upward) == 448.0F &&
               h16::saturate_cast<std::int8_t>(-1e9) == -128);
 static_assert(h16::saturate_cast<Builtin>(1e9F) == Builtin(65504) && cast<bfloat16>(0x40400001).bits() == 0x4E81);
+static_assert(h16::scaled_cast<E4M3>(0.0F, 0.0F).bits() == 0 && h16::scaled_cast<E5M2>(-0.0F, 0.0F).bits() == 0x80);
+static_assert(cast<int>(2.25F, static_cast<rounding>(9)) == 2 && cast<half16>(2049, static_cast<rounding>(-1)) == 2048);
 static_assert(h16::scaled_cast<E4M3>(3.0F, 0.001F) == 448.0F && h16::scaled_cast<half16>(E5M2(3), 0.5F) == 1.5F);
 static_assert(h16::round_stochastic<bfloat16>(256.5F, 0x3FFFFFFF) == 258 &&
               h16::round_stochastic<E5M2>(9, 1U << 31) == 8.0F);

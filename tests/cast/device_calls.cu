@@ -1,3 +1,5 @@
+#include <cuda_fp8.h>
+
 #include "cast/device_calls.hpp"
 #include "cast/each_type.hpp"
 #include "half16/array.hpp"  // The two must be able to share a file.
@@ -37,6 +39,12 @@ std::string round_stochastic(const void* in, std::size_t to, void* out, std::siz
 #define ROUND(From, To) CALL(From, To, round_stochastic, seed, first_index)
   STOCHASTIC_PAIRS(ROUND)
   return "no such pair";
+}
+
+std::string convert_cudas_float8(const void* in, void* out, std::size_t n) {
+  const __nv_fp8_e4m3* from = h16::as_cuda_pointer(static_cast<const h16::float8_e4m3*>(in));
+  __nv_fp8_e5m2* to = h16::as_cuda_pointer(static_cast<h16::float8_e5m2*>(out));
+  return cudaGetErrorName(h16::device::convert(from, to, n));
 }
 
 }  // namespace device_calls

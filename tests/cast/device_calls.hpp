@@ -16,4 +16,7 @@ std::string convert_scaled(std::size_t from, const void* in, std::size_t to, voi
 std::string round_stochastic(const void* in, std::size_t to, void* out, std::size_t n, std::uint64_t seed,
                              std::uint64_t first_index);
 
+// From __nv_fp8_e4m3 to __nv_fp8_e5m2.
+std::string convert_cudas_float8(const void* in, void* out, std::size_t n);
+
 }  // namespace device_calls

@@ -62,6 +62,22 @@ TEST_P(DeviceCast, KeepsTheBitsOfCudaTypes) {
   EXPECT_EQ(kernels().map<std::uint32_t>("swap_in_cuda_types", pairs), swapped);
 }
 
+TEST_P(DeviceCast, LoadsShufflesAndStoresFloat8) {
+  Bytes bytes(256);
+  Bytes swapped(256);
+  for (std::size_t i = 0; i < 256; ++i) bytes[i] = swapped[i ^ 1] = static_cast<std::uint8_t>(i);
+  const DeviceBytes out(bytes.size());
+  kernels().launch("swap_float8", {1, 256}, out.data(), DeviceBytes(bytes).data());
+  EXPECT_EQ(out.read(), swapped);
+}
+
+TEST(DeviceConvert, TakesCudasFloat8) {
+  const DeviceBytes out(std::size_t{3});
+  EXPECT_EQ(device_calls::convert_cudas_float8(DeviceBytes(Bytes{0x38, 0xFE, 0x01}).data(), out.data(), 3),
+            "cudaSuccess");
+  EXPECT_EQ(out.read(), (Bytes{0x3C, 0xDF, 0x18}));  // 1, -448 and 2^-9
+}
+
 // "" if no result of a range can land on an input that is still needed, other than its own.
 template <std::size_t InSize, std::size_t OutSize>
 std::string hazard_in_place(std::size_t n) {
@@ -145,11 +161,13 @@ TEST(DeviceConvert, RoundStochasticMatchesTheHost) {
   }
 }
 
-TEST(DeviceConvert, RefusesUnknownDtypesAndNull) {
+TEST(DeviceConvert, RefusesUnknownDtypesModesAndNull) {
   Bytes bytes(64);
   const int unnamed = exact::unnamed;
   EXPECT_EQ(device_calls::convert(15, bytes.data(), float32, bytes.data(), 4, unnamed), "cudaErrorInvalidValue");
   EXPECT_EQ(device_calls::convert(float32, bytes.data(), 99, bytes.data(), 4, unnamed), "cudaErrorInvalidValue");
+  EXPECT_EQ(device_calls::convert(float32, DeviceBytes(16).data(), float16, DeviceBytes(8).data(), 4, 99),
+            "cudaErrorInvalidValue");
   EXPECT_EQ(device_calls::convert(float16, nullptr, float32, nullptr, 4, unnamed), "cudaErrorInvalidValue");
   EXPECT_EQ(device_calls::convert(float16, nullptr, float32, nullptr, 0, unnamed), "cudaSuccess");
   EXPECT_EQ(device_calls::round_stochastic(nullptr, float16, nullptr, 4, 0, 0), "cudaErrorInvalidValue");

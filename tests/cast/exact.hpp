@@ -155,14 +155,14 @@ constexpr Bits round_stochastic(const Type& to, Bits x, std::uint32_t random) {
                      [&](const Quotient& q) { return random * q.unit < q.rest << 32; });
 }
 
-// x / scale to a float8, which saturates, or else x * scale.
+// x / scale to a float8, which saturates and takes 0 / 0 to 0, or else x * scale.
 constexpr Bits scaled(const Type& from, const Type& to, Bits x, Bits scale) {
   const bool divides = to.width == 8;
   const Number a = value_of(from, x);
   const Number b = value_of(types[float32], scale);
   const bool a_is_infinite = is_special(from, x);
   const bool b_is_infinite = is_special(types[float32], scale);
-  const bool is_infinite = a_is_infinite || (divides ? b.count == 0 : b_is_infinite);
+  const bool is_infinite = a_is_infinite || (divides ? b.count == 0 && a.count != 0 : b_is_infinite);
   const bool is_zero = a.count == 0 || (divides ? b_is_infinite : b.count == 0);
   if (from.is_nan(x) || types[float32].is_nan(scale) || (is_infinite && is_zero)) return to.sign() - 1;
   Number y{a.negative != b.negative, is_zero ? 0U : 1U, 5000};

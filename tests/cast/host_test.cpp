@@ -3,6 +3,7 @@
 
 #include <cfenv>
 #include <climits>
+#include <cmath>
 #include <tuple>
 
 #include "cast/each_type.hpp"
@@ -126,12 +127,65 @@ void check_comparisons() {
     ASSERT_EQ(std::tuple(a == b, a != b, (a < b), a <= b, a > b, a >= b),
               std::tuple(x == y, x != y, (x < y), x <= y, x > y, x >= y))
         << i;
+    ASSERT_EQ(std::tuple(std::isless(a, b), islessequal(a, b), isgreater(a, b), isgreaterequal(a, b),
+                         islessgreater(a, b), isunordered(a, b)),
+              std::tuple((x < y), x <= y, x > y, x >= y, std::islessgreater(x, y), std::isunordered(x, y)))
+        << i;
   }
 }
 
 TEST(Float8, ComparesAsFloatsDo) {
   check_comparisons<h16::float8_e4m3>();
   check_comparisons<h16::float8_e5m2>();
+}
+
+// The expected classes come from the value as a float, and from the format's least normal number.
+template <class T>
+void check_signs_and_classes(float least_normal) {
+  for (unsigned bits = 0; bits < 0x100; ++bits) {
+    const T q = T::from_bits(static_cast<std::uint8_t>(bits));
+    const float x = q;
+    const int kind = x != 0 && std::fabs(x) < least_normal ? FP_SUBNORMAL : std::fpclassify(x);
+    const auto right =
+        std::tuple(kind, kind == FP_NAN, kind == FP_INFINITE, std::isfinite(x), kind == FP_NORMAL, bits > 127);
+    ASSERT_EQ(std::tuple(fpclassify(q), isnan(q), isinf(q), isfinite(q), isnormal(q), signbit(q)), right) << bits;
+    ASSERT_EQ(std::tuple(std::fpclassify(q), std::isnan(q), std::isinf(q), std::isfinite(q), std::isnormal(q),
+                         std::signbit(q)),
+              right)
+        << bits;
+    ASSERT_EQ(std::tuple(iszero(q), issubnormal(q)), std::tuple(kind == FP_ZERO, kind == FP_SUBNORMAL)) << bits;
+    ASSERT_EQ(issignaling(q), kind == FP_NAN && (bits & 2) == 0) << bits;
+    ASSERT_EQ(std::tuple(T(abs(q)).bits(), T(fabs(q)).bits(), T(copysign(q, T(-1))).bits()),
+              std::tuple(bits & 127, bits & 127, bits | 128));
+  }
+}
+
+TEST(Float8, HasItsOwnSignsAndClasses) {
+  check_signs_and_classes<h16::float8_e4m3>(0x1p-6F);
+  check_signs_and_classes<h16::float8_e5m2>(0x1p-14F);
+}
+
+// Searches all values for the nearest one on each side.
+template <class T>
+void check_neighbours() {
+  for (unsigned i = 0; i < 0x100; ++i) {
+    const T q = T::from_bits(static_cast<std::uint8_t>(i));
+    float above = q == INFINITY ? INFINITY : NAN;
+    float below = q == -INFINITY ? -INFINITY : NAN;
+    for (unsigned j = 0; j < 0x100; ++j) {
+      const float x = T::from_bits(static_cast<std::uint8_t>(j));
+      if (x > q) above = std::fmin(above, x);
+      if (x < q) below = std::fmax(below, x);
+    }
+    const auto is = [](float got, float right) { return got == right || (std::isnan(got) && std::isnan(right)); };
+    ASSERT_TRUE(is(nextup(q), above) && is(nextdown(q), below)) << i;
+    ASSERT_TRUE(is(nextafter(q, T(1)), q == 1 ? 1 : q < 1 ? above : below)) << i;
+  }
+}
+
+TEST(Float8, StepsToItsOwnNeighbours) {
+  check_neighbours<h16::float8_e4m3>();
+  check_neighbours<h16::float8_e5m2>();
 }
 
 TEST(RoundStochastic, ChangesItsAnswerAtTheDroppedFraction) {
@@ -181,13 +235,21 @@ TEST(Convert, TakesTypesThatHaveNoDtype) {
   EXPECT_EQ(letters[1], CHAR_MIN);
 }
 
-TEST(Convert, DoesNothingForAnUnknownDtype) {
+TEST(Convert, ReportsBadArgumentsAndWritesNothing) {
   const Bytes in(64, 1);
   Bytes out(64, 7);
-  for (const std::size_t unknown : {types.size(), std::size_t{1000}, ~std::size_t{0}}) {
-    subject::convert(unknown, in.data(), float32, out.data(), 8, exact::unnamed);
-    subject::convert(float32, in.data(), unknown, out.data(), 8, exact::upward);
+  using h16::status;
+  const auto convert = subject::convert_with_status;
+  const auto known = h16::dtype::float32;
+  for (const int value : {static_cast<int>(types.size()), 1000, -1}) {
+    const auto unknown = static_cast<h16::dtype>(value);
+    EXPECT_EQ(convert(unknown, in.data(), known, out.data(), 8, exact::unnamed), status::bad_dtype);
+    EXPECT_EQ(convert(known, in.data(), unknown, out.data(), 8, exact::upward), status::bad_dtype);
+    EXPECT_EQ(convert(known, in.data(), h16::dtype::int8, out.data(), 8, value), status::bad_rounding);
+    EXPECT_EQ(h16::convert(in, out, static_cast<h16::rounding>(value)), status::bad_rounding);
   }
+  EXPECT_EQ(convert(known, nullptr, known, out.data(), 8, exact::unnamed), status::null_pointer);
+  EXPECT_EQ(convert(known, nullptr, known, nullptr, 0, exact::unnamed), status::ok);
   EXPECT_EQ(out, Bytes(64, 7));
 }
 

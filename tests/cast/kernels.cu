@@ -39,3 +39,8 @@ extern "C" __global__ void swap_in_cuda_types(size_t n, h16::half16x2* out, cons
   const auto pair = h16::cast<__half2>(in[i]);
   out[i] = h16::cast<h16::half16x2>(__halves2half2(h16::cast<__half>(in[i].hi()), __low2half(pair)));
 }
+
+// Neighbouring threads swap. Widened to float on the way, a signalling NaN would not keep its bits.
+extern "C" __global__ void swap_float8(h16::float8_e5m2* out, const h16::float8_e5m2* in) {
+  __stcs(out + threadIdx.x, __shfl_xor_sync(~0U, __ldg(in + threadIdx.x), 1));
+}

@@ -5,7 +5,12 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "half16/detail/array/status.hpp"
+#include "half16/detail/number/dtype.hpp"
+
 namespace subject {
+
+h16::status convert_with_status(h16::dtype from, const void* in, h16::dtype to, void* out, std::size_t n, int mode);
 
 // A bool input is first made 0 or 1.
 void cast_each(std::size_t from, const void* in, std::size_t to, void* out, std::size_t n, int mode);

@@ -59,6 +59,15 @@ int main() {
   right &= expect("__half", __half2float(hpow(cuda, h16::sqrt(cuda))), 16);
   right &= expect("conversions", through_cudas_types(ours / 3), ours / 3);
   right &= expect("conversions across formats", across_cudas_formats(-1.5_h), -1.5F);
+  const float wide_values[] = {-1000, 0.5F};
+  __nv_fp8_e4m3 bytes[2];
+  right &= h16::convert(wide_values, bytes, saturating) == status::ok;
+  right &= expect("convert to __nv_fp8_e4m3", static_cast<float>(bytes[0]), -448);
+  half16 halves[2];
+  right &= expect("convert from it", h16::convert(bytes, halves) == status::ok ? halves[0] : 0_h, -448);
+  right &= expect("scaled_cast", scaled_cast<float>(scaled_cast<__nv_fp8_e5m2>(6.0F, 2), 2), 6);
+  right &= expect("round_stochastic",
+                  h16::round_stochastic(wide_values, bytes, 1) == status::ok ? cast<float>(bytes[1]) : 0, 0.5F);
 #endif
   return right ? 0 : 1;
 }

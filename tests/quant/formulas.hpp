@@ -72,7 +72,8 @@ inline double quantize(double x, double scale, std::int32_t zero_point, int mode
 
 // The product is exact while |q - zero_point| < 2^29.
 inline double dequantize(double q, double scale, std::int32_t zero_point, Format format) {
-  return is_scale(scale) ? round_to((q - zero_point) * scale, format) : std::numeric_limits<double>::quiet_NaN();
+  return is_scale(scale) || scale == 0 ? round_to((q - zero_point) * std::fabs(scale), format)
+                                       : std::numeric_limits<double>::quiet_NaN();
 }
 
 }  // namespace formulas

@@ -186,6 +186,20 @@ TEST(Status, EachHasItsOwnDescription) {
   for (const auto& [s, word] : rows) EXPECT_NE(std::string(describe(s)).find(word), std::string::npos) << word;
 }
 
+TEST(Status, NamesAModeThatIsOutOfRange) {
+  const float real = 2.25F;
+  const int sum = 1000;
+  std::int8_t q = 7;
+  EXPECT_EQ(quantize(&real, &q, 1, 1, 0, static_cast<h16::rounding>(5)), status::bad_rounding);
+  EXPECT_EQ(requantize(&sum, &q, 1, {1 << 30, 0}, 0, static_cast<scheme>(-1)), status::bad_rounding);
+  EXPECT_EQ(q, 7);
+  EXPECT_EQ(quantize<std::int8_t>(real, 1, 0, static_cast<h16::rounding>(5)), 2);
+}
+
+TEST(Dequantize, GivesZeroBackWithTheScaleOfAZeroTensor) {
+  EXPECT_EQ(dequantize(quantize<std::int8_t>(0, 0, 3), 0, 3).bits(), 0);
+}
+
 // The line of tflite_outputs.txt that starts with this name.
 template <class T>
 std::vector<T> recorded(const std::string& name) {

@@ -29,6 +29,15 @@ using stored = conditional<is_same<T, bool>, uint8, T>;
 // Stands in for a rounding when the call names none, so that the loop has no mode to look at.
 struct usual_mode {};
 
+template <class Mode>
+HALF16_INLINE constexpr bool is_valid_mode([[maybe_unused]] Mode mode) {
+  if constexpr (is_same<Mode, rounding>) {
+    return is_rounding(mode);
+  } else {
+    return true;
+  }
+}
+
 template <class To, class From, class Mode>
 using needed_mode = conditional<is_same<Mode, saturating_t> ? is_integer<To> || (is_integer<From> && sizeof(To) > 2)
                                                             : never_rounds<To, From>,

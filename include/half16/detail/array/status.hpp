@@ -17,7 +17,9 @@ enum class status {
   overlap,
   misaligned,
   bad_epsilon,
-  index_overflow
+  index_overflow,
+  bad_dtype,
+  bad_rounding
 };
 
 HALF16_FUNCTION constexpr const char* describe(status s) {
@@ -25,7 +27,7 @@ HALF16_FUNCTION constexpr const char* describe(status s) {
     case status::ok:
       return "ok";
     case status::bad_scale:
-      return "a scale is zero, negative or not finite, or a multiplier's significand is negative";
+      return "a scale is not finite, or a quantization's scale is not positive or its multiplier is negative";
     case status::bad_shift:
       return "a multiplier's shift is not between -31 and 30";
     case status::bad_zero_point:
@@ -46,6 +48,10 @@ HALF16_FUNCTION constexpr const char* describe(status s) {
       return "epsilon is negative or NaN";
     case status::index_overflow:
       return "the output's integer type cannot hold the last index of a row";
+    case status::bad_dtype:
+      return "a dtype has a value that is none of the named ones";
+    case status::bad_rounding:
+      return "a rounding or a scheme has a value that is none of the named ones";
   }
   return "not a status";
 }

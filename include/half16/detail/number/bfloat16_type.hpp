@@ -3,6 +3,7 @@
 
 #include "limits.hpp"
 #include "literal.hpp"
+#include "refused_complex.hpp"
 
 #if HALF16_CUDA
 #include <cuda_bf16.h>
@@ -82,3 +83,5 @@ class cuda::std::numeric_limits<h16::bfloat16>
   static constexpr bool is_iec559 = false;
 };
 #endif
+
+HALF16_REFUSE_COMPLEX(h16::bfloat16)

@@ -13,6 +13,15 @@ inline constexpr bool is_number = is_half<T> || is_float8<T> || is_one_of<T, flo
 template <class To>
 inline constexpr rounding default_rounding = is_integer<To> ? rounding::toward_zero : rounding::nearest_even;
 
+// A rounding can hold any int, as when it was read from a file.
+HALF16_INLINE constexpr bool is_rounding(rounding mode) {
+  return mode >= rounding::nearest_even && mode <= rounding::downward;
+}
+// For the scalar calls, which have no status to return. Left alone, each target would round such a mode its own way.
+HALF16_INLINE constexpr rounding rounding_or_nearest(rounding mode) {
+  return is_rounding(mode) ? mode : rounding::nearest_even;
+}
+
 // Values pass as bits, so that -ffast-math can neither assume them finite nor merge two casts into one.
 template <class T>
 HALF16_INLINE constexpr typename format_of<T>::bits bits_of(T x) {
@@ -138,7 +147,8 @@ HALF16_FUNCTION constexpr To cast(From x, [[maybe_unused]] rounding mode) {
     static_assert(detail::is_number<To> && detail::is_number<From>,
                   "half16: cast converts among the 8 and 16 bit floating types, float, double, bool and the 8 to 64 "
                   "bit integers, or between a pair and CUDA's pair of its format");
-    if constexpr (detail::is_number<To> && detail::is_number<From>) return detail::cast_number<To>(x, mode);
+    if constexpr (detail::is_number<To> && detail::is_number<From>)
+      return detail::cast_number<To>(x, detail::rounding_or_nearest(mode));
   }
 }
 
@@ -162,7 +172,8 @@ HALF16_FUNCTION constexpr To saturate_cast(From x, [[maybe_unused]] rounding mod
   static_assert(detail::is_number<To> && detail::is_number<From>,
                 "half16: saturate_cast converts single numbers, of the types that cast takes");
   if constexpr (detail::is_number<To> && detail::is_number<From>) {
-    return detail::bit_cast<To>(detail::cast_saturated<detail::ours<To>>(detail::ours<From>(x), mode));
+    return detail::bit_cast<To>(
+        detail::cast_saturated<detail::ours<To>>(detail::ours<From>(x), detail::rounding_or_nearest(mode)));
   }
 }
 

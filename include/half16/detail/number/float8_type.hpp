@@ -2,6 +2,7 @@
 #pragma once
 
 #include "limits.hpp"
+#include "refused_complex.hpp"
 
 #if HALF16_CUDA && __has_include(<cuda/std/limits>)
 #include "cuda_limits.hpp"
@@ -102,3 +103,6 @@ HALF16_FLOAT8_LIMITS(cuda::std, h16::float8_e5m2)
 #endif
 
 #undef HALF16_FLOAT8_LIMITS
+
+HALF16_REFUSE_COMPLEX(h16::float8_e4m3)
+HALF16_REFUSE_COMPLEX(h16::float8_e5m2)

@@ -18,7 +18,9 @@ HALF16_FUNCTION constexpr uint64 scaled_exactly(uint32 x, uint32 scale) {
   const decoded<binary64> b(widen<binary64, binary32>(scale));
   const bool negative = a.negative != b.negative;
   const uint64 sign = negative ? binary64::sign : 0;
-  const bool is_huge = a.magnitude == binary64::infinity || b.magnitude == (Divides ? 0 : binary64::infinity);
+  // The usual scale of a tensor of zeros is 0, so a zero over a zero stays one.
+  const bool is_huge = a.magnitude == binary64::infinity ||
+                       (Divides ? b.magnitude == 0 && a.magnitude != 0 : b.magnitude == binary64::infinity);
   const bool vanishes = a.magnitude == 0 || b.magnitude == (Divides ? binary64::infinity : 0);
   if (a.magnitude > binary64::infinity || b.magnitude > binary64::infinity || (is_huge && vanishes)) {
     return sign | binary64::nan;
@@ -35,6 +37,7 @@ HALF16_FUNCTION constexpr uint64 scaled_exactly(uint32 x, uint32 scale) {
 namespace casts {
 
 // To a float8 it is x / scale, which saturates. From one it is x * scale. Either is rounded once, to nearest even.
+// A zero with a scale of 0 gives a zero.
 template <class To, class From, class... Empty, detail::only_if<sizeof...(Empty) == 0> = 0>
 HALF16_FUNCTION constexpr To scaled_cast(From x, float scale, Empty... /*empty*/) {
   static_assert(detail::are_scalable<To, From>,

@@ -3,7 +3,7 @@
 // Each direction has an exact form on bits, which takes anything, and a form over lanes for the usual arguments.
 #pragma once
 
-#include "../number/type.hpp"
+#include "../number/cast.hpp"
 #include "../simd/integers.hpp"
 #include "../simd/single_lane.hpp"
 #include "fixed_point.hpp"
@@ -74,8 +74,10 @@ HALF16_NOINLINE HALF16_PER_FLAGS HALF16_HOST_DEVICE constexpr R dequantize_exact
   using format = format_of<R>;
   const decoded<binary32> d(scale);
   const uint64 size = uint64(steps < 0 ? -steps : steps) * d.significand;
-  const auto bits =
-      is_scale(scale) ? round_scaled<format>(steps < 0, size, d.exponent - binary32::fraction_bits) : format::nan;
+  const bool is_zero = (scale & binary32::magnitude) == 0;  // the usual scale of a tensor of zeros
+  const auto bits = is_scale(scale) || is_zero
+                        ? round_scaled<format>(steps < 0, size, d.exponent - binary32::fraction_bits)
+                        : format::nan;
   if constexpr (is_single<R>) {
     return R::from_bits(bits);
   } else {
@@ -114,13 +116,13 @@ HALF16_FUNCTION constexpr Q quantize(float x, float scale, int zero_point, round
       return Q(clamped<int>(int(n.part[0]), lowest<Q>, highest<Q>));
     }
 #endif
-    return quantize_exactly<Q>(opaque(bit_cast<uint32>(x)), scale_bits(scale), zero_point, mode);
+    return quantize_exactly<Q>(opaque(bit_cast<uint32>(x)), scale_bits(scale), zero_point, rounding_or_nearest(mode));
   } else {
     return Q{};
   }
 }
 
-// (q - zero_point) * scale, rounded once. NaN if the scale is zero, negative or not finite.
+// (q - zero_point) * scale, rounded once. NaN if the scale is negative or not finite.
 template <class R = half16>
 HALF16_FUNCTION constexpr R dequantize(int q, float scale, int zero_point) {
   using namespace detail;

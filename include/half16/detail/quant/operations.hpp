@@ -73,7 +73,7 @@ struct quantizing {
                 "half16: quantize takes an array of half16, bfloat16 or float");
 
   HALF16_INLINE Q operator()(Real x, affine p) const { return quant::quantize<Q>(x, p.scale, p.zero_point, mode); }
-  HALF16_INLINE status check(affine p) const { return check_affine<Q>(p); }
+  HALF16_INLINE status check(affine p) const { return is_rounding(mode) ? check_affine<Q>(p) : status::bad_rounding; }
 
   rounding mode;
 };
@@ -86,10 +86,15 @@ struct dequantizing {
   HALF16_INLINE status check(affine p) const { return check_affine<Q>(p); }
 };
 
+HALF16_INLINE bool is_scheme(quant::scheme how) {
+  return how == quant::scheme::tflite || how == quant::scheme::upward || how == quant::scheme::to_nearest;
+}
+
 template <class Q>
 struct requantizing {
   HALF16_INLINE Q operator()(int x, quant::multiplier m) const { return quant::requantize<Q>(x, m, zero_point, how); }
   HALF16_INLINE status check(quant::multiplier m) const {
+    if (!is_scheme(how)) return status::bad_rounding;
     if (m.significand < 0) return status::bad_scale;
     if (m.shift < least_shift || m.shift > greatest_shift) return status::bad_shift;
     return check_zero_point<Q>(zero_point);

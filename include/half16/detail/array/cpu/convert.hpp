@@ -168,9 +168,34 @@ HALF16_HOST_FUNCTION void convert_dtypes(Policy policy, dtype from, const void* 
   convert_through_float(policy, dtype_size(from), dtype_size(to), in == out, n, to_floats, from_floats);
 }
 
+template <class Mode>
+HALF16_HOST_FUNCTION status check_conversion(const void* in, const void* out, size_t n, Mode mode) {
+  if (!is_valid_mode(mode)) return status::bad_rounding;
+  return n != 0 && (in == nullptr || out == nullptr) ? status::null_pointer : status::ok;
+}
+
+template <class Policy, class From, class To, class Mode>
+HALF16_HOST_FUNCTION status checked_convert(Policy policy, const From* in, To* out, size_t n, Mode mode) {
+  const status found = check_conversion(in, out, n, mode);
+  // CUDA's float8 is read as a type of ours that may alias it.
+  using source = conditional<is_foreign_float8<From>, unnamed<format_of<From>>, From>;
+  if (found == status::ok) convert_array(policy, reinterpret_cast<const source*>(in), out, n, mode);
+  return found;
+}
+
+template <class Policy, class Mode>
+HALF16_HOST_FUNCTION status checked_convert(Policy policy, dtype from, const void* in, dtype to, void* out, size_t n,
+                                            Mode mode) {
+  if (dtype_size(from) == 0 || dtype_size(to) == 0) return status::bad_dtype;
+  const status found = check_conversion(in, out, n, mode);
+  if (found == status::ok) convert_dtypes(policy, from, in, to, out, n, mode);
+  return found;
+}
+
 template <class Policy, class In, class Out, class Mode>
 HALF16_HOST_FUNCTION status convert_ranges(Policy policy, const In& in, Out& out, Mode mode) {
-  return on_ranges([=](size_t n, auto* to, const auto* from) { convert_array(policy, from, to, n, mode); }, out, in);
+  return on_ranges([=](size_t n, auto* to, const auto* from) { return checked_convert(policy, from, to, n, mode); },
+                   out, in);
 }
 
 // The rounding that a call names, if it names one.
@@ -182,48 +207,49 @@ HALF16_HOST_FUNCTION scaled_by mode_from(scaled_by option) { return option; }
 }  // namespace detail
 
 // out[i] = cast<To>(in[i]). out may start where in does, whatever the two sizes, but may not otherwise overlap it.
+// A call that does not return status::ok has written nothing.
 template <class From, class To>
-HALF16_HOST_FUNCTION void convert(const From* in, To* out, std::size_t n) {
-  detail::convert_array(detail::serial, in, out, n, detail::usual_mode{});
+HALF16_HOST_FUNCTION status convert(const From* in, To* out, std::size_t n) {
+  return detail::checked_convert(detail::serial, in, out, n, detail::usual_mode{});
 }
 
 template <class From, class To>
-HALF16_HOST_FUNCTION void convert(const From* in, To* out, std::size_t n, rounding mode) {
-  detail::convert_array(detail::serial, in, out, n, mode);
+HALF16_HOST_FUNCTION status convert(const From* in, To* out, std::size_t n, rounding mode) {
+  return detail::checked_convert(detail::serial, in, out, n, mode);
 }
 
 // With `saturating` or `scaled_by(scale)`.
 template <class From, class To, class Option, detail::if_option<Option> = 0>
-HALF16_HOST_FUNCTION void convert(const From* in, To* out, std::size_t n, Option option) {
-  detail::convert_array(detail::serial, in, out, n, option);
+HALF16_HOST_FUNCTION status convert(const From* in, To* out, std::size_t n, Option option) {
+  return detail::checked_convert(detail::serial, in, out, n, option);
 }
 
-// A value that is no dtype converts nothing. These are templates so that only their callers compile every pair.
+// These are templates so that only their callers compile every pair.
 template <class Mode = detail::usual_mode>
-HALF16_HOST_FUNCTION void convert(dtype from, const void* in, dtype to, void* out, std::size_t n) {
-  detail::convert_dtypes(detail::serial, from, in, to, out, n, Mode{});
+HALF16_HOST_FUNCTION status convert(dtype from, const void* in, dtype to, void* out, std::size_t n) {
+  return detail::checked_convert(detail::serial, from, in, to, out, n, Mode{});
 }
 
 template <class Mode = rounding>
-HALF16_HOST_FUNCTION void convert(dtype from, const void* in, dtype to, void* out, std::size_t n, rounding mode) {
-  detail::convert_dtypes(detail::serial, from, in, to, out, n, Mode{mode});
+HALF16_HOST_FUNCTION status convert(dtype from, const void* in, dtype to, void* out, std::size_t n, rounding mode) {
+  return detail::checked_convert(detail::serial, from, in, to, out, n, Mode{mode});
 }
 
 template <class Option, detail::if_option<Option> = 0>
-HALF16_HOST_FUNCTION void convert(dtype from, const void* in, dtype to, void* out, std::size_t n, Option option) {
-  detail::convert_dtypes(detail::serial, from, in, to, out, n, option);
+HALF16_HOST_FUNCTION status convert(dtype from, const void* in, dtype to, void* out, std::size_t n, Option option) {
+  return detail::checked_convert(detail::serial, from, in, to, out, n, option);
 }
 
 // From here on, `mode` is nothing, a rounding or one of those options.
 template <class From, class To, class... Mode>
-HALF16_HOST_FUNCTION void convert(parallel_policy policy, const From* in, To* out, std::size_t n, Mode... mode) {
-  detail::convert_array(policy, in, out, n, detail::mode_from(mode...));
+HALF16_HOST_FUNCTION status convert(parallel_policy policy, const From* in, To* out, std::size_t n, Mode... mode) {
+  return detail::checked_convert(policy, in, out, n, detail::mode_from(mode...));
 }
 
 template <class... Mode>
-HALF16_HOST_FUNCTION void convert(parallel_policy policy, dtype from, const void* in, dtype to, void* out,
-                                  std::size_t n, Mode... mode) {
-  detail::convert_dtypes(policy, from, in, to, out, n, detail::mode_from(mode...));
+HALF16_HOST_FUNCTION status convert(parallel_policy policy, dtype from, const void* in, dtype to, void* out,
+                                    std::size_t n, Mode... mode) {
+  return detail::checked_convert(policy, from, in, to, out, n, detail::mode_from(mode...));
 }
 
 template <class In, class Out, class... Mode, detail::if_ranges<0, const In, Out> = 0>

@@ -18,6 +18,14 @@ template <class T, detail::only_if<detail::is_single<T>> = 0>
 HALF16_FUNCTION auto as_cuda_pointer(const T* array) {
   return reinterpret_cast<const typename detail::family_of<T>::cuda_single*>(array);
 }
+template <class T, detail::only_if<detail::is_our_float8<T>> = 0>
+HALF16_FUNCTION auto as_cuda_pointer(T* array) {
+  return reinterpret_cast<typename detail::family_of<T>::cuda_float8*>(array);
+}
+template <class T, detail::only_if<detail::is_our_float8<T>> = 0>
+HALF16_FUNCTION auto as_cuda_pointer(const T* array) {
+  return reinterpret_cast<const typename detail::family_of<T>::cuda_float8*>(array);
+}
 
 namespace detail {
 

@@ -56,6 +56,7 @@ struct stochastic_chunks {
 
 template <class From, class To, class Mode>
 HALF16_LAUNCHER cudaError_t launch_convert(cudaStream_t stream, const From* in, To* out, size_t n, Mode mode) {
+  if (!is_valid_mode(mode)) return cudaErrorInvalidValue;
   using source = ours<From>;
   using target = ours<To>;
   using cast = element_cast<target, source, needed_mode<target, source, Mode>>;
@@ -152,6 +153,7 @@ HALF16_LAUNCHER cudaError_t launch_pair(cudaStream_t stream, [[maybe_unused]] dt
 template <class Mode>
 HALF16_LAUNCHER cudaError_t launch_dtypes(cudaStream_t stream, dtype from, const void* in, dtype to, void* out,
                                           size_t n, Mode mode) {
+  if (!is_valid_mode(mode)) return cudaErrorInvalidValue;
   cudaError_t status = cudaErrorInvalidValue;
   visit(from, in, to, out, [&](const auto* typed_in, auto* typed_out) {
     status = launch_pair(stream, from, typed_in, to, typed_out, n, mode);
@@ -180,7 +182,8 @@ HALF16_LAUNCHER cudaError_t convert(const From* in, To* out, size_t n, Option op
   return detail::launch_convert(stream, in, out, n, option);
 }
 
-// A value that is no dtype gives cudaErrorInvalidValue. The rest are templates so that only their callers compile them.
+// A value that is no dtype, or no rounding, gives cudaErrorInvalidValue. The rest are templates so that only their
+// callers compile them.
 template <class Mode = detail::usual_mode>
 HALF16_LAUNCHER cudaError_t convert(dtype from, const void* in, dtype to, void* out, size_t n,
                                     cudaStream_t stream = nullptr) {
