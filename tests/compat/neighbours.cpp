@@ -63,6 +63,8 @@ int main() {
   __nv_fp8_e4m3 bytes[2];
   right &= h16::convert(wide_values, bytes, saturating) == status::ok;
   right &= expect("convert to __nv_fp8_e4m3", static_cast<float>(bytes[0]), -448);
+  right &= expect("CUDA's constructor", cast<float>(__nv_fp8_e4m3(1000.0F)), saturate_cast<float8_e4m3>(1000.0F));
+  right &= expect("and for e5m2", cast<float>(__nv_fp8_e5m2(HUGE_VALF)), saturate_cast<float8_e5m2>(HUGE_VALF));
   half16 halves[2];
   right &= expect("convert from it", h16::convert(bytes, halves) == status::ok ? halves[0] : 0_h, -448);
   right &= expect("scaled_cast", scaled_cast<float>(scaled_cast<__nv_fp8_e5m2>(6.0F, 2), 2), 6);

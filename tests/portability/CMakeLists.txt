@@ -3,6 +3,7 @@ half16_end_of_quick_tests()
 find_program(HALF16_MINGW x86_64-w64-mingw32-g++-posix)
 find_program(HALF16_NEW_GCC g++ PATHS ${HALF16_TOOLS_DIR}/gcc/bin NO_DEFAULT_PATH)
 find_program(HALF16_NVCC_12 nvcc PATHS ${HALF16_TOOLS_DIR}/cuda12/bin NO_DEFAULT_PATH)
+find_program(HALF16_NVCC_NEWEST nvcc PATHS ${HALF16_TOOLS_DIR}/cuda-newest/nvidia/cu13/bin NO_DEFAULT_PATH)
 
 # tests/host covers the default compiler and clang in C++17.
 set(host host_headers.cpp ${warnings})
@@ -25,6 +26,12 @@ half16_add_compile_test(portability.mingw ${HALF16_MINGW} ${host} -O1 -include w
 half16_add_compile_test(portability.without_gnu_extensions ${HALF16_CLANG} ${host} -fsyntax-only -fdeclspec
                         -include portability/without_gnu.hpp)
 half16_add_compile_test(portability.cuda_12 ${HALF16_NVCC_12} device_headers.cu -arch=sm_80 --Werror=all-warnings -c)
+half16_add_compile_test(portability.cuda_20 ${CMAKE_CUDA_COMPILER} device_headers.cu -std=c++20 --Werror=all-warnings -ptx)
+half16_add_compile_test(portability.cuda_newest_20 ${HALF16_NVCC_NEWEST} device_headers.cu -std=c++20 -arch=sm_90
+                        --Werror=all-warnings -c)
+half16_add_compile_test(portability.unknown_cub_floats ${CMAKE_CUDA_COMPILER} unknown_cub.cu -DSAMPLE=float -ptx)
+half16_add_compile_test(portability.unknown_cub_halves ${CMAKE_CUDA_COMPILER} unknown_cub.cu -DSAMPLE=h16::half16 -ptx)
+set_tests_properties(portability.unknown_cub_halves PROPERTIES PASS_REGULAR_EXPRESSION "DeviceHistogram would miscount")
 half16_add_compile_test(portability.cuda_12_default_gpu ${HALF16_NVCC_12} oldest_gpu.cu -Wno-deprecated-gpu-targets -c)
 half16_add_compile_test(portability.relocatable_device_code ${CMAKE_CUDA_COMPILER} relocatable_device_code.cu -rdc=true
                         -arch=sm_90 -cubin)

@@ -13,13 +13,25 @@
 
 __global__ void kernel(h16::half16* x, __half2* pairs) {
   *pairs = h2erf(*pairs);
+  x[3] = h16::half16(float2(h16::half16x2(*pairs)).y);
   const auto activation = h16::op::tanh(thrust::placeholders::_1) * 2;
   h16::atomic_add(x, h16::shfl_xor_sync(~0U, activation(x[1]), 1));
   x[2] = cuda::std::numeric_limits<h16::half16>::max();
   cub::BlockScan<h16::half16, 100>().InclusiveSum(__ldg(x + threadIdx.x), x[threadIdx.x]);
 }
 
+#if CUB_VERSION < 300100
 static_assert(sizeof(cub::DispatchHistogram<1, 1, h16::half16*, int, h16::half16, int>::SampleT) == sizeof(double));
+#endif
+
+bool count(void* scratch, std::size_t bytes, const h16::half16* x, int* counts) {
+  return cub::DeviceHistogram::HistogramEven(scratch, bytes, x, counts, 101, x[0], x[1], 1000) == cudaSuccess;
+}
+
+#if CUB_VERSION >= 300300
+static_assert(cuda::identity_element<cuda::std::plus<>, h16::half16>().bits() == 0x8000);
+static_assert(cuda::identity_element<cuda::maximum<>, h16::bfloat16>().bits() == 0xFF80);
+#endif
 
 static_assert(cub::Traits<h16::bfloat16>::MAX_KEY == 0x7FFF);
 

@@ -7,48 +7,9 @@
 #include <numeric>
 #include <random>
 
-#include "thrust/needs_device.hpp"
+#include "thrust/cub_calls.hpp"
 
 namespace {
-
-using h16::half16;
-using Floats = std::vector<float>;
-
-template <class T>
-class Array {
- public:
-  template <class Value>
-  explicit Array(const std::vector<Value>& values) : size_(values.size()) {
-    EXPECT_EQ(cudaMallocManaged(&data_, size_ * sizeof(T)), cudaSuccess);
-    for (std::size_t i = 0; i < size_; ++i) data_[i] = T(values[i]);
-  }
-  explicit Array(std::size_t size) : Array(std::vector<T>(size)) {}
-  Array(const Array&) = delete;
-  ~Array() { cudaFree(data_); }
-
-  // +array is its address, as for a built-in array.
-  T* operator+() const { return data_; }
-  template <class Value = float>
-  std::vector<Value> read(std::size_t count = SIZE_MAX) const {
-    return std::vector<Value>(data_, data_ + std::min(count, size_));
-  }
-
- private:
-  T* data_ = nullptr;
-  std::size_t size_;
-};
-
-using Halves = Array<half16>;
-
-// CUB is called once for the size of its scratch memory, and again to do the work.
-#define RUN(algorithm, ...)                                              \
-  do {                                                                   \
-    std::size_t size = 0;                                                \
-    ASSERT_EQ(cub::algorithm(nullptr, size, __VA_ARGS__), cudaSuccess);  \
-    const Array<char> scratch(size);                                     \
-    ASSERT_EQ(cub::algorithm(+scratch, size, __VA_ARGS__), cudaSuccess); \
-    ASSERT_EQ(cudaDeviceSynchronize(), cudaSuccess);                     \
-  } while (false)
 
 constexpr int n = 20000;  // Several tiles of any algorithm.
 
@@ -76,8 +37,6 @@ struct Below {
   __host__ __device__ bool operator()(float x) const { return x < limit; }
   float limit;
 };
-
-using Cub = NeedsDevice;
 
 TEST_F(Cub, MinimumOfThreeOneFourIsOne) {
   const Halves in(Floats{3, 1, 4}), out(1);
@@ -194,59 +153,6 @@ TEST_F(Cub, CountsRunsPast2048) {
   RUN(DeviceRunLengthEncode::Encode, +in, +values, +lengths, +count, n);
   EXPECT_EQ(values.read(*+count), (Floats{1.5F, 0}));
   EXPECT_EQ(lengths.read<int>(*+count), (std::vector{4097, n - 4097}));
-}
-
-std::vector<half16> every_half() {
-  std::vector<half16> values(0x10000);
-  for (int bits = 0; bits < 0x10000; ++bits) values[bits] = half16::from_bits(bits);
-  return values;
-}
-
-// Counts every half, and checks each bin by integer arithmetic.
-template <class Level>
-void check_even_bins(int bins, int low, int high) {
-  std::vector<int> expected(bins);
-  for (const double x : every_half()) {
-    if (x >= low && x < high) ++expected[std::int64_t((x - low) * 0x1p24) * bins / (std::int64_t{high - low} << 24)];
-  }
-  const Halves in(every_half());
-  const Array<int> counts(bins);
-  RUN(DeviceHistogram::HistogramEven, +in, +counts, bins + 1, Level(low), Level(high), 0x10000);
-  EXPECT_EQ(counts.read<int>(), expected) << bins << " bins from " << low << " to " << high;
-}
-
-TEST_F(Cub, HistogramPuts705InBin70) {
-  const Halves in(Floats{705});
-  const Array<int> counts(100);
-  RUN(DeviceHistogram::HistogramEven, +in, +counts, 101, half16(0), half16(1000), 1);
-  EXPECT_EQ(counts.read<int>()[70], 1);
-}
-
-TEST_F(Cub, HistogramOfEvenBinsIsExact) {
-  check_even_bins<half16>(5000, -60000, 60000);
-  check_even_bins<float>(41, -1681, 0);
-  check_even_bins<int>(100, -1, 99999);
-}
-
-template <class Sample, class Level>
-void check_bins_between(const Floats& samples, const Floats& levels) {
-  std::vector<int> expected(levels.size() - 1);
-  for (const float x : samples) {
-    if (x >= levels[0] && x < levels.back())
-      ++expected[std::upper_bound(levels.begin(), levels.end(), x) - levels.begin() - 1];
-  }
-  const Array<Sample> in(samples);
-  const Array<Level> bounds(levels);
-  const Array<int> counts(expected.size());
-  RUN(DeviceHistogram::HistogramRange, +in, +counts, int(levels.size()), +bounds, int(samples.size()));
-  EXPECT_EQ(counts.read<int>(), expected);
-}
-
-TEST_F(Cub, HistogramOfGivenBinsIsExact) {
-  Floats levels(4001);
-  std::iota(levels.begin(), levels.end(), -2000.0F);
-  check_bins_between<half16, int>({-2000, -0.5F, 0, 49, 1001, 1999, 2000, NAN, -INFINITY}, levels);
-  check_bins_between<float, half16>({-1e-9F, 0, 9.999F, 10, 1999.9F, 1e9F, NAN}, levels);
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 
 #include <thrust/iterator/counting_iterator.h>
 
+#include <iterator>
 #include <type_traits>
 
 #include "../sum/accumulator.hpp"
@@ -31,12 +32,14 @@ struct sequence_element {
 
 namespace bases {
 
-// thrust::sequence finds this by argument-dependent lookup. Its own would round the index.
+// thrust::sequence finds this by argument-dependent lookup, as it would a system's own version. Thrust's would round
+// i * step and then the sum. From Thrust 3.1 on, a call with no first value or no step arrives here as it was written.
 #if defined(__NVCC__)
 #pragma nv_exec_check_disable
 #endif
-template <class System, class Iterator, class T, only_if<is_single<T>> = 0>
-HALF16_FUNCTION void sequence(System& system, Iterator begin, Iterator end, T first, T step) {
+template <class System, class Iterator, class T = typename ::std::iterator_traits<Iterator>::value_type,
+          only_if<is_single<T>> = 0>
+HALF16_FUNCTION void sequence(System& system, Iterator begin, Iterator end, T first = 0, T step = 1) {
   tabulate(system, begin, end, sequence_element<T>{first, step});
 }
 

@@ -18,6 +18,13 @@ HALF16_REFUSE(normal_distribution, HALF16_SINGLE)
 
 }  // namespace random
 
+template <class>
+struct complex;
+template <>
+struct complex<HALF16_SINGLE> : h16::detail::refused_complex<HALF16_SINGLE> {
+  using refused_complex::refused_complex;
+};
+
 THRUST_NAMESPACE_END
 
 // As a floating-point key, radix sort orders it by value.
@@ -30,6 +37,23 @@ THRUST_NAMESPACE_END
 
 template <>
 inline constexpr bool cuda::is_floating_point_v<HALF16_SINGLE> = true;
+#endif
+
+// Scans ask for these. For a floating type that is not one of CUDA's, the library's own definition does not compile, so
+// a later version either has no need of this or refuses the scan.
+#if CUB_VERSION >= 300300 && CUB_VERSION < 300600
+#include <cuda/functional>
+
+#define HALF16_IDENTITY(Operation, T, magnitude)                                      \
+  template <>                                                                         \
+  HALF16_HOST_DEVICE constexpr auto cuda::identity_element<Operation, T>() noexcept { \
+    return T::from_bits(h16::detail::format_of<T>::sign | (magnitude));               \
+  }
+HALF16_IDENTITY(cuda::std::plus<>, HALF16_SINGLE, 0)
+HALF16_IDENTITY(cuda::std::plus<HALF16_SINGLE>, HALF16_SINGLE, 0)
+HALF16_IDENTITY(cuda::maximum<>, HALF16_SINGLE, h16::detail::format_of<HALF16_SINGLE>::infinity)
+HALF16_IDENTITY(cuda::maximum<HALF16_SINGLE>, HALF16_SINGLE, h16::detail::format_of<HALF16_SINGLE>::infinity)
+#undef HALF16_IDENTITY
 #endif
 
 CUB_NAMESPACE_BEGIN
