@@ -8,6 +8,7 @@
 #include "detail/number/limits.hpp"
 #include "detail/number/literal.hpp"
 #include "detail/number/refused_complex.hpp"
+#include "detail/number/refused_random.hpp"
 #include "detail/number/stochastic.hpp"
 #include "detail/scalar/functions.hpp"
 #include "detail/scalar/op.hpp"

@@ -72,9 +72,10 @@ TEST_P(DeviceCast, LoadsShufflesAndStoresFloat8) {
 }
 
 TEST(DeviceConvert, TakesCudasFloat8) {
+  const harness::Launches simulation;
+  const DeviceBytes in(Bytes{0x38, 0xFE, 0x01});
   const DeviceBytes out(std::size_t{3});
-  EXPECT_EQ(device_calls::convert_cudas_float8(DeviceBytes(Bytes{0x38, 0xFE, 0x01}).data(), out.data(), 3),
-            "cudaSuccess");
+  EXPECT_EQ(device_calls::convert_cudas_float8(in.data(), out.data(), 3), "cudaSuccess");
   EXPECT_EQ(out.read(), (Bytes{0x3C, 0xDF, 0x18}));  // 1, -448 and 2^-9
 }
 

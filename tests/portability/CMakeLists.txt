@@ -15,6 +15,12 @@ half16_add_compile_test(portability.clang_23 ${HALF16_CLANG} ${host} -std=c++2b 
 find_file(HALF16_LIBCXX c++/v1/cmath)
 if(HALF16_LIBCXX)
   half16_add_compile_test(portability.libcxx ${HALF16_CLANG} ${host} -stdlib=libc++ -fsyntax-only)
+  set(random ${HALF16_CLANG} random.cpp -stdlib=libc++ -fsyntax-only)
+  half16_add_compile_test(portability.libcxx_random_float ${random})
+  half16_add_compile_test(portability.libcxx_random_uniform ${random} "-DDRAW=std::uniform_real_distribution<h16::half16>()")
+  half16_add_compile_test(portability.libcxx_random_canonical ${random} "-DDRAW=std::generate_canonical<h16::bfloat16,8>")
+  set_tests_properties(portability.libcxx_random_uniform portability.libcxx_random_canonical
+                       PROPERTIES PASS_REGULAR_EXPRESSION "half16: random distributions overflow")
 else()
   half16_skip_test(portability.libcxx "libc++ was not found: see tools/setup")
 endif()

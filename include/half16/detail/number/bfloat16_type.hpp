@@ -4,6 +4,7 @@
 #include "limits.hpp"
 #include "literal.hpp"
 #include "refused_complex.hpp"
+#include "refused_random.hpp"
 
 #if HALF16_CUDA
 #include <cuda_bf16.h>
@@ -85,3 +86,4 @@ class cuda::std::numeric_limits<h16::bfloat16>
 #endif
 
 HALF16_REFUSE_COMPLEX(h16::bfloat16)
+HALF16_REFUSE_RANDOM(h16::bfloat16)
