@@ -73,10 +73,23 @@ TEST_P(Apply, AnyInputMayBeASingleValue) {
   const half16 third(1.0 / 3);
   EXPECT_EQ(count_wrong(applied(op::div, third, xs), [&](auto i) { return third / xs[i]; }), 0U);
   EXPECT_EQ(
-      count_wrong(applied(op::fma, xs, 2049, __half{0x3800}), [](auto i) { return fma(xs[i], 2048, half16(0.5)); }),
+      count_wrong(applied(op::fma, xs, 2049, __half{0x3800}), [](auto i) { return fma(xs[i], 2049, half16(0.5)); }),
       0U);
   EXPECT_EQ(count_wrong(applied([](half16 x, int n) { return ldexp(x, n); }, xs, 2), [](auto i) { return xs[i] * 4; }),
             0U);
+}
+
+half16 times(half16 x, double factor) { return x *= factor; }
+
+// The first runs in lanes of float and the second in lanes of double. tests/operands checks such calls against MPFR.
+TEST_P(Apply, AFloatOrADoubleCountsAtItsExactValue) {
+  const Halves scaled = applied(op::mul, xs, 1e5F);
+  EXPECT_EQ(scaled[half16(0.25).bits()], 24992);
+  EXPECT_EQ(count_wrong(scaled, [](auto i) { return times(xs[i], 1e5F); }), 0U);
+  const auto leaky = h16::fuse([](auto x, auto slope) { return select(x < slope, x * slope, slope); });
+  EXPECT_EQ(count_wrong(applied(leaky, xs, 0.7), [](auto i) { return xs[i] < 0.7 ? times(xs[i], 0.7) : half16(0.7); }),
+            0U);
+  EXPECT_EQ(applied([](half16 x, float s) { return x * s; }, xs, 1e5F)[half16(0.25).bits()], 24992);
 }
 
 TEST_P(Apply, AnIntegerExponentKeepsItsValue) {

@@ -21,7 +21,7 @@ using h16::half16;
 EXPRESSION(swiglu, return silu(x) * y)
 // The kernels that leave some inputs to a second step, each behind a step that makes such inputs.
 EXPRESSION(rare_midway, return log(x - y) + exp(x * x) * rsqrt(-x) - log1p(x / y))
-// Estimates, and integers that must keep their value, or be rounded.
+// Estimates, and integers that must keep their value.
 EXPRESSION(estimates, return pow(fabs(x), y / 16) + hypot(x, scale) * pow(tanh(y), count) - ldexp(x, -3) * count)
 EXPRESSION(conditions, return select((x < 0) & !(y == x), x* scale, select(isnan(y) | (x >= 3), 2, fmin(x, y))))
 EXPRESSION(condition_as_result, return (x > y) ^ signbit(y))

@@ -48,6 +48,8 @@ class Bfloat16OnDevice : public NeedsDevice {
   std::shared_ptr<bfloat16[]> x, y, out;
 };
 
+bfloat16 plus(bfloat16 x, double y) { return x += y; }
+
 struct NegatedByCuda {
   __device__ __nv_bfloat16 operator()(const __nv_bfloat16& a) const {
     return __ushort_as_bfloat16(__bfloat16_as_ushort(a) ^ 0x8000);
@@ -62,6 +64,17 @@ TEST_F(Bfloat16OnDevice, ApplyEqualsTheScalarCalls) {
   EXPECT_EQ(bits_of(out.get(), n), bits_of_each(n, [&](int i) { return x[i] * 0.3_bf; }));
   RUN(device::apply(NegatedByCuda{}, x.get(), out.get(), n));
   EXPECT_EQ(bits_of(out.get(), n), bits_of_each(n, [&](int i) { return -x[i]; }));
+}
+
+TEST_F(Bfloat16OnDevice, ApplyCountsSingleValuesExactly) {
+  for (const float shift : {0.5F, 0x1.00001p-8F}) {
+    RUN(device::apply(op::add, x.get(), shift, out.get(), n));
+    EXPECT_EQ(bits_of(out.get(), n), bits_of_each(n, [&](int i) { return plus(x[i], shift); }));
+  }
+  RUN(device::apply(fuse(op::add), 0.1, x.get(), out.get(), n));
+  EXPECT_EQ(bits_of(out.get(), n), bits_of_each(n, [&](int i) { return plus(x[i], 0.1); }));
+  RUN(device::apply(op::div, x.get(), 257, out.get(), n));
+  EXPECT_EQ(bits_of(out.get(), n), bits_of_each(n, [&](int i) { return x[i] / 257; }));
 }
 
 TEST_F(Bfloat16OnDevice, LongArraysGetTheSameFromATable) {
@@ -97,7 +110,7 @@ __global__ void warp_calls(const bfloat16* x, bfloat16* out, double* wide) {
   atomicMin(reinterpret_cast<bfloat16x2*>(out + 2), pair);
   const bfloat16_accumulator sum = own;
   if (const auto both = sum + shfl_down_sync(~0U, sum, 1); lane == 1) out[4] = both.result();
-  if (lane == 1) *wide = double(own);
+  if (lane == 1) *wide = own > 0.0F ? own * 1.0 : 0;
 }
 
 TEST_F(Bfloat16OnDevice, CallsInsideKernelsKeepSubnormals) {
@@ -124,7 +137,7 @@ TEST_F(Bfloat16OnDevice, ThrustAndCubTakeIt) {
   for (bfloat16& key : keys) total += key = isfinite(key) ? key : 1_bf;
   y = managed(keys);
   RUN((block_calls<<<1, 64>>>(y.get(), out.get()), cudaGetLastError()));
-  EXPECT_EQ(bits_of(&out[64], 64), bits_of_each(64, [&](int i) { return fabs(keys[i] * 1e10_bf) + 0.1_bf; }));
+  EXPECT_EQ(bits_of(&out[64], 64), bits_of_each(64, [&](int i) { return plus(fabs(keys[i] * 10000000000), 0.1); }));
   EXPECT_EQ(out[128].bits(), total.result().bits());
   std::sort(keys.begin(), keys.end());
   EXPECT_EQ(bits_of(out.get(), 64), bits_of(keys.data(), 64));

@@ -53,7 +53,7 @@ static_assert(!std::is_invocable_v<std::plus<>, half16, bfloat16> &&
               !std::is_invocable_v<std::less<>, bfloat16, half16>);
 
 static_assert(is_same_v<decltype(1_bf + 1), bfloat16> && is_same_v<decltype(1_bf + 1.0F), float>);
-static_assert(256_bf + 1 == 256 && 257 == 256_bf && 256_bf < 257.0F && -1_bf < least);
+static_assert(256_bf + 1 == 256 && 257 > 256_bf && 256_bf < 257.0F && -1_bf < least);
 static_assert(select(true, 1_bf, 2) == 1 && select(false, 2, 3_bf) == 3);
 static_assert(select(bfloat16x2(1, 3) < 2, 5_bf, 6).bits() == bfloat16x2(5, 6).bits());
 static_assert(!std::isnormal(least) && std::isless(0_bf, least) && h16::op::fmax(1_bf, 2) == 2);
@@ -89,6 +89,23 @@ TEST(Bfloat16, HasEveryFormOfOperator) {
   EXPECT_EQ(function(-least).bits(), 1);
   const Reference<bfloat16> two{2};
   EXPECT_EQ((-two * two + fabs(two) + pow(two, 2)).bits(), 0x4000);
+}
+
+TEST(Bfloat16, AnIntegerCountsAtItsExactValue) {
+  EXPECT_EQ((1_bf / 257).bits(), 0x3B7F);
+  EXPECT_EQ((Reference<bfloat16>{1} / 257).bits(), 0x3B7F);
+  EXPECT_FALSE(256_bf == 257);
+}
+
+TEST(Bfloat16, KeepsItsSubnormalsBesideFloatsAndDoubles) {
+  const volatile bfloat16 tiny = least;
+  EXPECT_TRUE(tiny > 0.0F && 0.0 < tiny && tiny != 0.0L && -tiny < bit_cast<float>(0x80000001U));
+  EXPECT_TRUE(tiny == 0x1p-133 && -0.0_bf == 0.0F && Limits::quiet_NaN() != 0.0 && !(Limits::quiet_NaN() >= 0.0F));
+  EXPECT_EQ(tiny * 2.0, 0x1p-132);
+  double total = 0;
+  EXPECT_EQ(total += tiny, 0x1p-133);
+  bfloat16 x = tiny;
+  EXPECT_EQ((x *= 3.1F).bits(), 3);
 }
 
 TEST(Bfloat16, OutranksTheStandardsMinAndMax) {

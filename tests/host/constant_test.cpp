@@ -127,4 +127,10 @@ TEST(ConstantEvaluation, HardestCases) {
   check<HardestCases>(List<div_call, pow_call, atan2_call, atan2pi_call, hypot_call, pown_call, compoundn_call>{});
 }
 
+// An operand that the type does not hold: in lanes, in integers, and at a midpoint that only the long numbers settle.
+static_assert((h16::half16(1) + 2049).bits() == 0x6801 && h16::half16(2048) < (1LL << 60) + 1);
+constexpr h16::half16 plus(h16::half16 x, float y) { return x += y; }
+static_assert(plus(1, 0x1.00001p-11F).bits() == 0x3C01 && fmod(100001, h16::half16(2)) == 1);
+static_assert(h16::sqrt(2051 * 2051) == 2052 && h16::pow(2051, 1) == 2052 && h16::sinpi(-2049).bits() == 0x8000);
+
 }  // namespace

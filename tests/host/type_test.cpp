@@ -62,10 +62,65 @@ TEST(Type, MixedExpressionsWorkInTheirResultType) {
   EXPECT_EQ((2048_h + 1).bits(), 0x6800);
   EXPECT_EQ(2048_h + 1.0F, 2049.0F);
   EXPECT_EQ(1_h + 0x1p-40, 1 + 0x1p-40);
-  EXPECT_EQ((1_h + 2049).bits(), 0x6800);  // 2049 becomes 2048 first
-  EXPECT_TRUE(2048_h == 2049);
   EXPECT_TRUE(2048_h < 2048.5F);
   EXPECT_TRUE(0.1_h != 0.1);
+}
+
+// tests/operands has the rest, against MPFR. 50000_h is 49,984, so its quotient is the half below 0.5.
+TEST(Type, AnIntegerCountsAtItsExactValue) {
+  EXPECT_EQ((50000_h / 100000).bits(), 0x37FF);
+  EXPECT_EQ((0_h * 100000).bits(), 0);
+  EXPECT_EQ((1_h + 2049).bits(), 0x6801);
+  EXPECT_EQ((half16x2(1, 0.25F) * 100000).bits(), 0x761A7C00U);
+  EXPECT_EQ(fma(1_h, 70000, -65504_h).bits(), (4496_h).bits());
+  EXPECT_EQ(fmod(4096_h, 2049).bits(), (2047_h).bits());
+  int quotient = 0;
+  EXPECT_EQ(remquo(100001, 2_h, &quotient).bits(), 0x3C00);
+  EXPECT_EQ(quotient, 50000);
+  volatile half16 shared = 1;
+  shared += 2049;
+  EXPECT_EQ((+shared).bits(), 0x6801);
+}
+
+TEST(Type, AnIntegerComparesAtItsExactValue) {
+  EXPECT_FALSE(2048_h == 2049);
+  EXPECT_FALSE(Limits::infinity() == 70000);
+  EXPECT_TRUE(2048_h < 2049 && ULLONG_MAX < Limits::infinity() && Limits::lowest() > -65505);
+  EXPECT_TRUE(all_of(half16x2(2048, 2052) != 2051));
+}
+
+TEST(Type, IntegersAloneCountAtTheirExactValues) {
+  EXPECT_EQ(h16::pow(-1, 2049).bits(), 0xBC00);
+  EXPECT_EQ(h16::sqrt(70000).bits(), (264.5_h).bits());
+  EXPECT_EQ(h16::log(100000).bits(), (11.513_h).bits());
+  EXPECT_EQ(h16::exp(2).bits(), exp(2_h).bits());
+  EXPECT_EQ(h16::fma(2049, 1, -2048).bits(), 0x3C00);
+  EXPECT_TRUE(h16::isless(2048, 2049) && h16::isfinite(70000));
+  EXPECT_EQ(h16::ilogb(4095), 11);
+  EXPECT_EQ(h16::llround(-2049), -2049);
+  EXPECT_EQ(h16::llrint(ULLONG_MAX), LLONG_MAX);
+}
+
+TEST(Type, AnIntegerBesideAClassThatConvertsCountsAtItsExactValue) {
+  const half16 one = 1;
+  EXPECT_EQ((std::cref(one) + 2049).bits(), 0x6801);
+  EXPECT_EQ(hypot(2049, std::cref(one)).bits(), 0x6801);
+  EXPECT_EQ(fma(one, std::cref(one), 2049).bits(), 0x6801);
+}
+
+TEST(Type, ACompoundAssignmentRoundsOnce) {
+  const auto one_plus = [](auto x) {
+    half16 single = 1;
+    half16x2 pair(single);
+    return half16x2(single += x, (pair += x).hi()).bits();
+  };
+  EXPECT_EQ(one_plus(0x1.00001p-11F), 0x3C013C01U);
+  EXPECT_EQ(one_plus(0x1.0000000000001p-11), 0x3C013C01U);
+  EXPECT_EQ(one_plus(0x1.0000000000000002p-11L), 0x3C013C01U);
+  const float small = 0x1.00001p-11F;
+  half16 x = 1;
+  EXPECT_EQ((x += std::cref(small)).bits(), 0x3C01);
+  EXPECT_EQ((x *= -1e-4000L).bits(), 0x8000);
 }
 
 TEST(Type, AProductAndASumRoundTwiceAndFmaOnce) {

@@ -96,7 +96,13 @@ TEST(Expressions, TakeConstantsOfAnyTypeAndKeepTheTypeOfTheirArguments) {
              std::tuple(2, 2.0F, 2.0, 2_h, __float2half(2)));
 }
 
-TEST(Expressions, RoundADoubleConstantOnce) {
+TEST(Expressions, CountAConstantAtItsExactValue) {
+  EXPECT_EQ(op::mul(_1, 1e5F)(0.25_h).bits(), (24992_h).bits());
+  EXPECT_EQ((op::abs(_1) * 100000)(0.25_h).bits(), (24992_h).bits());
+  EXPECT_EQ(op::abs(_1 + 0x1.00001p-11F)(1_h).bits(), 0x3C01);
+  EXPECT_EQ(op::fma(_1, 1e5, -99999.0F)(1_h).bits(), 0x3C00);
+  EXPECT_FALSE((op::abs(_1) == 0.1)(0.1_h));
+  EXPECT_EQ(op::mul(_1, 0.5F)(70000).bits(), (35000_h).bits());
   EXPECT_EQ(op::abs(_1 * (2047.5 - 0x1p-26))(1_h).bits(), 0x67FF);
   EXPECT_EQ((op::abs(_1) * (2047.5 - 0x1p-26))(1_h).bits(), 0x67FF);
 }

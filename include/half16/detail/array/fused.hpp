@@ -31,6 +31,10 @@ HALF16_FUNCTION constexpr fused_function<Function> fuse(Function function) {
 
 namespace detail {
 
+// The language's own numbers that apply takes as single values.
+template <class T>
+inline constexpr bool is_single_number = is_integer<T> || is_one_of<T, float, double>;
+
 template <class Op>
 inline constexpr bool is_fused = false;
 template <class Function>
@@ -41,7 +45,7 @@ template <class T, class Result>
 HALF16_INLINE T fused_result_as(const Result& y) {
   static_assert(!holds_halves<Result> || is_same<format_of<Result>, format_of<T>>,
                 "half16: a fused function returns the format of its arrays. For bfloat16, write select(c, 1_bf, 0)");
-  return T(y);
+  return rounded_to<T>(y);
 }
 
 }  // namespace detail

@@ -120,6 +120,14 @@ class long_float {
     return 32 * (shape_.end() - 1) + top_bit(digits_[shape_.length - 1]);
   }
 
+  // The magnitude, ready to be rounded.
+  [[nodiscard]] HALF16_FUNCTION constexpr leading_bits leading_part() const {
+    const int end = shape_.end();
+    const uint64 high = uint64{shape_.digit_at(&digits_[0], end - 1)} << 32 | shape_.digit_at(&digits_[0], end - 2);
+    const uint64 low = uint64{shape_.digit_at(&digits_[0], end - 3)} << 32 | uint64{shape_.length > 3};
+    return leading(wide_integer<2>{{low, high}}, 32 * (end - 4));
+  }
+
   template <int Other>
   HALF16_OUT_OF_LINE constexpr void add(const long_float<Other>& x, int sign_of_x = 1) {
     uint32 sum[size_t{Capacity}]{};

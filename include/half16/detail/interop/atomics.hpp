@@ -7,9 +7,9 @@ namespace h16::detail {
 
 // The PTX is as wide as T. For 16 bits, ptxas makes of it a 32-bit compare-and-swap, which rewrites the neighbour with
 // its own value.
-template <class T, class Op>
-__device__ T atomic_update(T* address, Op op, T value) {
-  using Bits = decltype(value.bits());
+template <class T, class Op, class Value>
+__device__ T atomic_update(T* address, Op op, Value value) {
+  using Bits = decltype(address->bits());
   auto* const word = reinterpret_cast<Bits*>(address);
   Bits seen = *static_cast<volatile Bits*>(word);
   for (;;) {
@@ -38,7 +38,12 @@ __device__ T atomic_call(T* address, const Value& value) {
   static_assert(
       are_operands<T, Value> && (is_pair<T> || !is_pair<Value>),
       "half16: an atomic's value is a half, an integer, or a pair for a pair. Convert a float with half16(x)");
-  return returned_as<T>(atomic_update(reinterpret_cast<ours<T>*>(address), function<Kernel>{}, ours<T>(value)));
+  auto* const cell = reinterpret_cast<ours<T>*>(address);
+  if constexpr (rounding_first_may_differ<Kernel, Value>()) {
+    // The instruction that adds takes only a 16-bit number, so any other integer goes through the loop.
+    if (!are_held<single_of<T>>(value)) return returned_as<T>(atomic_update(cell, function<Kernel>{}, value));
+  }
+  return returned_as<T>(atomic_update(cell, function<Kernel>{}, ours<T>(value)));
 }
 
 }  // namespace h16::detail

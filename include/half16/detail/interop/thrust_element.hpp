@@ -11,7 +11,13 @@ namespace h16::detail::lazy {
 
 template <class T>
 struct element {
-  HALF16_INLINE constexpr explicit operator bool() const { return bool(as_half(value)); }
+  HALF16_INLINE constexpr explicit operator bool() const {
+    if constexpr (is_exact_operand<T>) {
+      return !exact_value(value).is_zero();
+    } else {
+      return bool(as_half(value));
+    }
+  }
 
   T value;
 };
@@ -21,27 +27,27 @@ inline constexpr bool is_element = false;
 template <class T>
 inline constexpr bool is_element<element<T>> = true;
 
-// A float in an expression, which does not know its number type until it is called.
-struct rounded_constant {
-  template <class T>
-  HALF16_INLINE constexpr explicit rounded_constant(T x)
-      : as_binary16(round_to<binary16>(x)), as_bfloat16(round_to<bfloat16_format>(x)) {}
-
-  uint16 as_binary16;
-  uint16 as_bfloat16;
-};
-
-// Integers, pointers and the lanes of a pair's comparison stay as they are. A float becomes an H.
+// Integers, pointers and the lanes of a pair's comparison stay as they are. A float keeps its exact value, in steps
+// whose results are of type H.
 template <class H = half16, class T>
 HALF16_INLINE constexpr auto as_element(const T& x) {
   if constexpr (is_floating<T>) {
-    return element<H>{H(x)};
-  } else if constexpr (is_same<T, rounded_constant>) {
-    return element<H>{H::from_bits(is_same<H, half16> ? x.as_binary16 : x.as_bfloat16)};
+    static_assert(is_one_of<T, float, double>, "half16: a constant in an expression is at most a double");
+    return element<exact_operand<H, T>>{{x}};
   } else if constexpr (holds_halves<T>) {
     return element<T>{x};
   } else {
     return x;
+  }
+}
+
+// What a part that Thrust has built gives. On integers alone that may be a float, which rounds as any step does.
+template <class H, class T>
+HALF16_INLINE constexpr auto as_result(const T& x) {
+  if constexpr (is_floating<T>) {
+    return element<H>{H(x)};
+  } else {
+    return lazy::as_element(x);
   }
 }
 

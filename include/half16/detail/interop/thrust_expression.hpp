@@ -61,17 +61,18 @@ struct operand {
     } else {
       static_assert(std::is_invocable_v<const T&, const Elements&...>,
                     "half16: beside op:: objects, a placeholder can be neither assigned to nor used as an integer");
-      return lazy::as_element<number_among<Elements...>>(held(elements...));
+      return lazy::as_result<number_among<Elements...>>(held(elements...));
     }
   }
 
   T held;
 };
 
+// A float does not know its number type until the expression is called.
 template <class T>
 HALF16_INLINE constexpr auto as_operand(const T& x) {
   if constexpr (is_floating<T>) {
-    return rounded_constant(x);
+    return x;
   } else {
     return lazy::as_element(x);
   }

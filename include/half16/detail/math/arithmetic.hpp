@@ -2,7 +2,7 @@
 // square root to float first never changes the result.
 #pragma once
 
-#include "polynomial.hpp"
+#include "round_to_odd.hpp"
 
 namespace h16::detail {
 
@@ -22,13 +22,6 @@ HALF16_KERNEL(clamp, x, low, high) {
 }
 
 // The product is exact. An inexact sum is rounded to odd, so that it cannot pass for a midpoint.
-HALF16_KERNEL(fma, a, b, c) {
-  const F product = a * b;
-  const F sum = product + c;
-  const F c_kept = sum - product;
-  const F lost = (product - (sum - c_kept)) + (c - c_kept);
-  const F overshot = (lost ^ sum).template shifted_right<F::format::width - 1>();
-  return F::select(magnitude(lost) > 0, subtract_bits(sum, overshot) | F::from_bits(1), sum);
-}
+HALF16_KERNEL(fma, a, b, c) { return odd_sum(a * b, c); }
 
 }  // namespace h16::detail

@@ -24,7 +24,7 @@ struct for_bfloat16;
 template <class Kernel, class H>
 using kernel_for = conditional<has_range_of_float<format_of<H>>, for_bfloat16<Kernel>, Kernel>;
 
-// An integer that goes to a kernel as it is, where any other is first rounded to the call's number type.
+// An integer that goes to a kernel as it is: the exponent of pow, ldexp or compoundn.
 struct exact_integer {
   int value;    // within the kernel's integer_limit
   uint64 size;  // the magnitude before that

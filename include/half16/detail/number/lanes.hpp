@@ -83,8 +83,8 @@ HALF16_FUNCTION constexpr auto operator!(A a) {
 template <class A, class B, detail::only_if<detail::are_other_choices<A, B>> = 0>
 HALF16_FUNCTION constexpr auto select(lanes<bool> condition, A if_true, B if_false) {
   using pair = detail::pair_for<detail::single_among<A, B>>;
-  return detail::returned_as<A, B>(pair(condition.lo() ? pair(if_true).lo() : pair(if_false).lo(),
-                                        condition.hi() ? pair(if_true).hi() : pair(if_false).hi()));
+  const auto a = detail::rounded_to<pair>(if_true), b = detail::rounded_to<pair>(if_false);
+  return detail::returned_as<A, B>(pair((condition.lo() ? a : b).lo(), (condition.hi() ? a : b).hi()));
 }
 
 // These take whatever converts to their types. None takes a bool with pairs, which && on their comparisons would give.
@@ -95,6 +95,12 @@ HALF16_FUNCTION constexpr half16x2 select(lanes<bool> condition, half16x2 if_tru
 template <class A, class B, detail::only_if<detail::is_integer<A> && detail::is_integer<B>> = 0>
 HALF16_FUNCTION constexpr half16x2 select(lanes<bool> condition, A if_true, B if_false) {
   return h16::select(condition, half16x2(if_true), half16x2(if_false));
+}
+template <class A, class B, detail::only_if<detail::is_exact_operand<A> || detail::is_exact_operand<B>> = 0,
+          detail::only_if<detail::are_other_choices<A, B> && !detail::is_pair<A> && !detail::is_pair<B>> = 0>
+HALF16_FUNCTION constexpr auto select(bool condition, A if_true, B if_false) {
+  using H = detail::single_among<A, B>;
+  return condition ? detail::rounded_to<H>(if_true) : detail::rounded_to<H>(if_false);
 }
 template <class Delay = void>
 HALF16_FUNCTION constexpr half16 select(bool condition, half16 if_true, half16 if_false) {

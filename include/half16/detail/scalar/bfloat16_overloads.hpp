@@ -2,6 +2,7 @@
 #pragma once
 
 #include "../number/bfloat16_type.hpp"
+#include "bfloat16_beside_floats.hpp"
 #include "wrong_calls.hpp"
 
 namespace h16 {
@@ -25,7 +26,9 @@ inline constexpr bool mix_formats = (is_ours<A> || ...) && (is_same<single_of<A>
 }  // namespace detail
 
 template <
-    class A, class B, detail::only_if<detail::is_one_of<bfloat16, A, B>> = 0,
+    class A, class B,
+    detail::only_if<detail::is_one_of<bfloat16, A, B> && !detail::is_exact_operand<A> && !detail::is_exact_operand<B>> =
+        0,
     detail::only_if<detail::are_operands<A, B> && !detail::has_several_lanes<A> && !detail::has_several_lanes<B>> = 0>
 HALF16_FUNCTION constexpr bfloat16 select(bool condition, A if_true, B if_false) {
   return condition ? bfloat16(if_true) : bfloat16(if_false);

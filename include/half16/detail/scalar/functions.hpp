@@ -1,7 +1,7 @@
 // The public functions. Names are in parentheses or pasted, because min, max and others may be macros.
 #pragma once
 
-#include "evaluate.hpp"
+#include "call.hpp"
 #include "function_list.hpp"
 
 namespace h16 {
@@ -29,8 +29,55 @@ inline constexpr bool stands_for = false;
 template <class H>
 HALF16_HOST_DEVICE int converts_to(H);
 template <class T, class H>
-inline constexpr bool stands_for<T, H, decltype(converts_to<H>(*static_cast<T*>(nullptr)))> =
-    !is_integer<T> && !is_same<T, H>;
+inline constexpr bool stands_for<T, H, decltype(converts_to<H>(*static_cast<const T*>(nullptr)))> = __is_class(T) &&
+                                                                                                    !is_same<T, H>;
+
+HALF16_BEGIN_MEMBER_TEMPLATES
+
+// A parameter that takes what converts to an H, at the same rank as an H would, but keeps the value of an integer.
+template <class H>
+struct any_operand {
+  template <class N, only_if<is_integer<N>> = 0>
+  HALF16_FUNCTION constexpr any_operand(N n) : nearest(n), is_held(are_held<H>(n)), exact(exact_value(n)) {}
+  // The pragma lets the class's conversion be host code or device code.
+#if defined(__NVCC__)
+#pragma nv_exec_check_disable
+#endif
+  template <class T, only_if<is_same<T, H> || stands_for<T, H>> = 0>
+  HALF16_FUNCTION constexpr any_operand(const T& x)
+      : nearest(converted(x)), is_held(true), exact(exact_value(nearest)) {}
+
+  HALF16_FUNCTION static constexpr H converted(H x) { return x; }
+
+  H nearest;
+  bool is_held;
+  exact_number exact;
+};
+
+HALF16_END_MEMBER_TEMPLATES
+
+template <class Kernel, class H, class... A>
+HALF16_INLINE constexpr auto call_converted(const A&... a) {
+  if constexpr (rounding_first_may_differ<Kernel, int>()) {
+    if (HALF16_UNLIKELY(!(a.is_held && ...))) return on_exact_numbers<Kernel, H>(a.exact...);
+  }
+  return on_halves<kernel_for<Kernel, H>>(a.nearest...);
+}
+
+// Three arguments: an H, an integer, and a class that stands for an H.
+template <class H, class... A>
+inline constexpr bool are_one_of_each = sizeof...(A) == 3 && is_one_of<H, A...> && (is_integer<A> || ...) &&
+                                        (stands_for<A, H> || ...);
+
+// The right side of `a += b`. Where a + b would be a float or wider, b counts at its exact value instead.
+template <class H, class Result, class T>
+HALF16_INLINE constexpr decltype(auto) right_side(const T& b) {
+  if constexpr (is_floating<Result> && __is_constructible(Result, const T&)) {
+    return as_exact_operand<H>(static_cast<Result>(b));
+  } else {
+    return b;
+  }
+}
 
 template <class Kernel, class T, class N>
 HALF16_INLINE constexpr T call_with_count(const T& x, [[maybe_unused]] N n) {

@@ -1,5 +1,5 @@
-// Operators. An integer operand is rounded to the number type. With a float or a double, the number widens and the
-// built-in operator runs.
+// Operators. An integer counts at its exact value, and so does the float in `h += f`. In `h + f` the number widens and
+// the built-in operator runs.
 #pragma once
 
 #include "functions.hpp"
@@ -18,7 +18,8 @@ inline constexpr bool are_operands_if = false;
 template <class... A>
 inline constexpr bool are_operands_if<true, A...> = are_operands<A...>;
 template <class... A>
-inline constexpr bool are_operator_operands = are_operands_if<((is_ours<A> || is_batch<A>) || ...), A...>;
+inline constexpr bool are_operator_operands =
+    are_operands_if<((is_ours<A> || is_batch<A> || is_exact_operand<A>) || ...), A...>;
 
 // Those that the overload for half16 leaves.
 template <class A, class B>
@@ -39,23 +40,37 @@ inline constexpr bool is_volatile_number = false;
 template <class T>
 inline constexpr bool is_volatile_number<volatile T> = is_ours<T>;
 
+#if defined(__cpp_lib_three_way_comparison)
+template <class A, class B>
+HALF16_INLINE constexpr std::partial_ordering ordering_of(A a, B b) {
+  // Device code can copy these only at compile time.
+  constexpr auto less = std::partial_ordering::less, greater = std::partial_ordering::greater;
+  constexpr auto equivalent = std::partial_ordering::equivalent, unordered = std::partial_ordering::unordered;
+  return a < b ? less : a > b ? greater : a == b ? equivalent : unordered;
+}
+#endif
+
 }  // namespace detail
 
 inline namespace HALF16_FLAGS_NAME {
 
-#define HALF16_OPERATOR(symbol, name)                                                \
-  template <class A, class B, detail::only_if<detail::are_other_operands<A, B>> = 0> \
-  HALF16_LISTED_FUNCTION constexpr auto operator symbol(A a, B b) {                  \
-    return detail::operate<detail::name##_kernel>(a, b);                             \
+// On batches an operator is always inlined, so that the test of whether an integer is held never keeps it out of line.
+#define HALF16_OPERATOR(symbol, name)                                                                            \
+  template <class A, class B, detail::only_if<detail::are_other_operands<A, B> && !detail::has_batch<A, B>> = 0> \
+  HALF16_LISTED_FUNCTION constexpr auto operator symbol(A a, B b) {                                              \
+    return detail::operate<detail::name##_kernel>(a, b);                                                         \
+  }                                                                                                              \
+  template <class A, class B, detail::only_if<detail::are_operands_if<detail::has_batch<A, B>, A, B>> = 0>       \
+  HALF16_INLINE auto operator symbol(A a, B b) {                                                                 \
+    return detail::call<detail::name##_kernel>(a, b);                                                            \
   }
 
-// Beside a float, each lane of a pair works in that type and then rounds, as a single value does.
 #define HALF16_ARITHMETIC_OPERATOR(symbol, name)                                                              \
   HALF16_OPERATOR(symbol, name)                                                                               \
   template <class Pair, class T,                                                                              \
             detail::only_if<detail::is_ours<Pair> && !detail::is_single<Pair> && detail::is_floating<T>> = 0> \
   HALF16_LISTED_FUNCTION constexpr Pair& operator symbol##=(Pair& a, T b) {                                   \
-    return a = Pair(a.lo() symbol b, a.hi() symbol b);                                                        \
+    return a = a symbol detail::as_exact_operand<detail::single_of<Pair>>(b);                                 \
   }                                                                                                           \
   template <class A, class T, detail::only_if<detail::is_batch<A>> = 0,                                       \
             detail::only_if<detail::are_operands<A, T>> = 0>                                                  \
@@ -78,10 +93,7 @@ template <
     class A, class B, detail::only_if<detail::are_operator_operands<A, B>> = 0,
     detail::only_if<(detail::is_half<A> || detail::is_integer<A>)&&(detail::is_half<B> || detail::is_integer<B>)> = 0>
 HALF16_LISTED_FUNCTION constexpr std::partial_ordering operator<=>(A a, B b) {
-  // Device code can copy these only at compile time.
-  constexpr auto less = std::partial_ordering::less, greater = std::partial_ordering::greater;
-  constexpr auto equivalent = std::partial_ordering::equivalent, unordered = std::partial_ordering::unordered;
-  return a < b ? less : a > b ? greater : a == b ? equivalent : unordered;
+  return detail::ordering_of(a, b);
 }
 #endif
 

@@ -29,11 +29,48 @@ HALF16_OVERLOADS(fma, fma, x, y, z)
 #undef HALF16_OVERLOADS
 #undef HALF16_OVERLOAD
 
-// The exponent stays an integer here too.
-template <class T, class N, detail::only_if<detail::is_integer<N> && detail::stands_for<T, HALF16_SINGLE>> = 0>
-HALF16_LISTED_FUNCTION constexpr HALF16_SINGLE pow(T x, N n) {
-  const detail::later<HALF16_SINGLE, T> base = x;
-  return detail::call<detail::pow_kernel>(base, n);
+// The overloads above would round an integer on its way in, in a call on integers alone or beside a class such as a
+// reference of Thrust's. These rank the same for each argument, so `using namespace h16; sqrt(2)` is still C's, and win
+// the tie by not being templates. As friends of a class template, they are compiled only when they are used.
+// clang-format off
+#define HALF16_CONVERTING_OVERLOADS \
+  HALF16_UNARY_FUNCTIONS(HALF16_UNARY) HALF16_EXACT_UNARY_OF_C(HALF16_UNARY) HALF16_QUERIES(HALF16_UNARY) \
+  HALF16_UNARY_ALIASES(HALF16_UNARY_ALIAS) HALF16_BINARY_FUNCTIONS(HALF16_BINARY) \
+  HALF16_EXACT_BINARY_OF_C(HALF16_BINARY) HALF16_RELATIONS(HALF16_BINARY) HALF16_OVERLOAD((fma), fma, x, y, z) \
+  HALF16_OPERATORS(HALF16_OPERATOR) HALF16_COMPARISONS(HALF16_OPERATOR)
+// clang-format on
+#define HALF16_UNARY_ALIAS(alias, name) HALF16_OVERLOAD((alias), name, x)
+#define HALF16_UNARY(name) HALF16_UNARY_ALIAS(name, name)
+#define HALF16_BINARY(name) HALF16_OVERLOAD((name), name, x, y)
+#define HALF16_OPERATOR(symbol, name) HALF16_OVERLOAD(operator symbol, name, x, y)
+
+#define HALF16_OVERLOAD(function, name, ...) \
+  HALF16_LISTED_FUNCTION constexpr auto function(HALF16_PARAMETERS(detail::any_operand<HALF16_SINGLE>, __VA_ARGS__));
+HALF16_CONVERTING_OVERLOADS
+#undef HALF16_OVERLOAD
+
+template <class H>
+struct converting_overloads {
+#define HALF16_OVERLOAD(function, name, ...)                                                                      \
+  HALF16_LISTED_FUNCTION friend constexpr auto function(HALF16_PARAMETERS(detail::any_operand<H>, __VA_ARGS__)) { \
+    return detail::call_converted<detail::name##_kernel, H>(__VA_ARGS__);                                         \
+  }
+  HALF16_CONVERTING_OVERLOADS
+#undef HALF16_OVERLOAD
+};
+static_assert(sizeof(converting_overloads<HALF16_SINGLE>) != 0, "Completing the class defines its friends");
+
+#undef HALF16_OPERATOR
+#undef HALF16_BINARY
+#undef HALF16_UNARY
+#undef HALF16_UNARY_ALIAS
+#undef HALF16_CONVERTING_OVERLOADS
+
+// Here the overload that rounds is the better one for the argument that needs no conversion.
+template <class A, class B, class C, detail::only_if<detail::are_one_of_each<HALF16_SINGLE, A, B, C>> = 0>
+HALF16_LISTED_FUNCTION constexpr HALF16_SINGLE fma(const A& a, const B& b, const C& c) {
+  using operand = detail::any_operand<detail::later<HALF16_SINGLE, A>>;
+  return detail::call_converted<detail::fma_kernel, HALF16_SINGLE>(operand(a), operand(b), operand(c));
 }
 
 #define HALF16_OPERATOR(Result, symbol, name)                                                 \
@@ -46,7 +83,7 @@ HALF16_LISTED_FUNCTION constexpr HALF16_SINGLE pow(T x, N n) {
   template <class T>                                                                                               \
   HALF16_LISTED_FUNCTION constexpr auto operator symbol##=(HALF16_SINGLE& a, const T& b)                           \
       ->decltype(a = HALF16_SINGLE(a symbol b)) {                                                                  \
-    return a = HALF16_SINGLE(a symbol b);                                                                          \
+    return a = HALF16_SINGLE(a symbol detail::right_side<HALF16_SINGLE, decltype(a symbol b)>(b));                 \
   }                                                                                                                \
   template <class T>                                                                                               \
   HALF16_LISTED_FUNCTION constexpr auto operator symbol##=(HALF16_PAIR& a, const T& b)->decltype(a = a symbol b) { \

@@ -34,6 +34,22 @@ struct kernel_step {
   }
 };
 
+// The same, beside a single value that T does not hold.
+template <class T, class Function>
+struct unheld_kernel_step {
+  static constexpr bool has_lanes = true;
+  static constexpr bool outruns_memory = false;
+
+  template <class... A>
+  HALF16_HOST_INLINE T operator()(const A&... a) const {
+    return as_number<T>(call_unheld<Function, T>(a...));
+  }
+  template <class F, class... A>
+  HALF16_HOST_INLINE batch<T, F> on_lanes(const A&... a) const {
+    return on_unheld_batches<Function, batch<T, F>>(a...);
+  }
+};
+
 template <class T, class Function>
 struct fused_step {
   static constexpr bool has_lanes = true;
@@ -66,7 +82,7 @@ struct callable_step {
 // An input of apply as a source for the walk.
 template <class T, class In>
 HALF16_HOST_FUNCTION auto as_source(const In& in) {
-  if constexpr (is_integer<In>) {
+  if constexpr (is_single_number<In> || is_exact_operand<In>) {
     return repeated<In>{in};
   } else if constexpr (is_same<ours<In>, T>) {
     return repeated<T>{T(in)};
@@ -80,17 +96,37 @@ HALF16_HOST_FUNCTION auto as_source(const In& in) {
 template <class T, class In>
 using source_for = decltype(as_source<T>(std::declval<const In&>()));
 template <class T, class In>
-using argument_for = conditional<is_integer<In>, In, T>;
+using argument_for = conditional<is_single_number<In>, In, T>;
 
-// A kernel's integer is rounded or limited here, once.
+// A kernel's single values are converted here, once.
 template <class T, class Kernel, bool KeepsInteger, class In>
 HALF16_HOST_FUNCTION auto as_operand_source(const In& in) {
-  if constexpr (!is_integer<In>) {
+  if constexpr (!may_be_unheld<In>) {
     return as_source<T>(in);
   } else if constexpr (KeepsInteger) {
     return repeated<exact_integer>{within_limit<kernel_for<Kernel, T>>(in)};
   } else {
-    return repeated<T>{T(in)};
+    return repeated<T>{rounded_to<T>(in)};
+  }
+}
+
+template <class T, class Kernel, class Policy, class Out, class... In>
+HALF16_HOST_FUNCTION void apply_kernel(Policy policy, size_t n, Out* out, const In&... in) {
+  constexpr bool keeps = keeps_integer<Kernel, conditional<may_be_unheld<In>, In, T>...>;
+  if constexpr (!keeps && rounding_first_may_differ<Kernel, In...>()) {
+    if (!are_held<T>(in...))
+      return walk(policy, active_isa(), unheld_kernel_step<T, Kernel>{}, n, out, as_source<T>(in)...);
+  }
+  walk(policy, active_isa(), kernel_step<T, Kernel>{}, n, out, as_operand_source<T, Kernel, keeps>(in)...);
+}
+
+// An input for an op:: object or a fused function, to which a float comes as an exact operand.
+template <class T, class In>
+HALF16_HOST_FUNCTION decltype(auto) as_exact_input(const In& in) {
+  if constexpr (is_floating<In>) {
+    return as_exact_operand<T>(in);
+  } else {
+    return in;
   }
 }
 
@@ -102,11 +138,14 @@ template <class T>
 using fused_argument = T;
 #endif
 
+template <class T, class In>
+using fused_input =
+    conditional<is_integer<In>, In, conditional<is_floating<In>, exact_operand<T, In>, fused_argument<T>>>;
+
 // std::is_invocable would put five more lines before any error in the function's body.
 template <class T, class... In, class Function>
 auto takes_batches(Function* function)
-    -> decltype(void((*function)(std::declval<const conditional<is_integer<In>, In, fused_argument<T>>&>()...)),
-                std::true_type{});
+    -> decltype(void((*function)(std::declval<const fused_input<T, In>&>()...)), std::true_type{});
 template <class T, class... In>
 std::false_type takes_batches(...);
 
@@ -118,18 +157,15 @@ HALF16_HOST_FUNCTION void apply_to(Policy policy, Op& op, size_t n, Out out, con
                   "half16: apply writes an array of half16, bfloat16 or CUDA's like types that is not const");
   } else if constexpr ((std::is_void_v<source_for<T, In>> || ...)) {
     static_assert(is_same<Out, void>,
-                  "half16: an input of apply is an array or a value in the output's format, or an integer. Convert "
-                  "a float with half16(x), and an array with h16::convert");
+                  "half16: an input of apply is an array or a value in the output's format, an integer, a float "
+                  "or a double. Convert an array with h16::convert");
   } else if constexpr (!is_same<Policy, serial_policy> && !std::is_copy_constructible_v<Op>) {
     static_assert(is_same<Out, void>,
                   "half16: each thread of a parallel apply copies the callable. To share one, pass std::ref(callable)");
   } else if constexpr (is_function<Op>) {
     static_assert(sizeof...(In) == Op::kernel::arity, "half16: this op:: object takes a different number of arrays");
-    if constexpr (sizeof...(In) == Op::kernel::arity) {
-      using Kernel = typename Op::kernel;
-      constexpr bool keeps = keeps_integer<Kernel, argument_for<T, In>...>;
-      walk(policy, active_isa(), kernel_step<T, Kernel>{}, n, out, as_operand_source<T, Kernel, keeps>(in)...);
-    }
+    if constexpr (sizeof...(In) == Op::kernel::arity)
+      apply_kernel<T, typename Op::kernel>(policy, n, out, as_exact_input<T>(in)...);
   } else if constexpr (is_one_of<Op, ldexp_function, scalbn_function, compoundn_function>) {
     auto fused = h16::fuse(op);
     apply_to(policy, fused, n, out, in...);
@@ -140,7 +176,7 @@ HALF16_HOST_FUNCTION void apply_to(Policy policy, Op& op, size_t n, Out out, con
     if constexpr (fits) {
       // A copy of its own lets the loop keep what the function captured in registers.
       using held = conditional<std::is_trivially_copy_constructible_v<Function>, Function, Function&>;
-      walk(policy, active_isa(), fused_step<T, held>{op.function}, n, out, as_source<T>(in)...);
+      walk(policy, active_isa(), fused_step<T, held>{op.function}, n, out, as_source<T>(as_exact_input<T>(in))...);
     }
   } else if constexpr (!std::is_invocable_v<Op&, const argument_for<T, In>&...>) {
     static_assert(is_same<Out, void>, "half16: apply needs a callable that takes one half16 per input");
@@ -204,7 +240,7 @@ HALF16_APPLY((class A, class B, class C), (A, B, C), (const A& a, const B& b, co
 
 template <int = 0, class Void = void>
 HALF16_SAYING(
-    "half16: apply takes a function, its inputs (arrays or single values in the output's format, or integers), then an "
+    "half16: apply takes a function, its inputs (arrays in the output's format, or single numbers), then an "
     "array of halves that is not const and a length. With ranges it takes no length")
 apply(...) HALF16_REFUSED;
 

@@ -3,7 +3,7 @@
 
 #include "../../math/fastest.hpp"
 #include "../../math/number_results.hpp"
-#include "../../scalar/evaluate.hpp"
+#include "../../scalar/call.hpp"
 #include "ranged_batches.hpp"
 
 namespace h16::detail {

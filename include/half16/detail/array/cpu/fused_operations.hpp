@@ -2,7 +2,7 @@
 #pragma once
 
 #include "../../number/lanes.hpp"
-#include "batch_calls.hpp"
+#include "unheld_batches.hpp"
 
 namespace h16 {
 namespace detail {
@@ -54,7 +54,7 @@ HALF16_INLINE Batch as_batch(const X& x) {
   } else if constexpr (is_floating<X>) {
     return Batch(T(refuse_floats<T>()));
   } else {
-    return Batch(T(x));
+    return Batch(rounded_to<T>(x));
   }
 }
 
@@ -92,14 +92,31 @@ HALF16_INLINE auto scalar_result() {
   }
 }
 
-template <class Kernel, class Batch, class Result>
+template <class Function, class Batch, class Result>
 struct fused_call {
+  using T = typename Batch::number;
+  using Kernel = kernel_for<Function, T>;
+
   template <class F, class... A>
   HALF16_INLINE static auto run(const A&... a) {
+    if constexpr (rounding_first_may_differ<Function, A...>()) {
+      if (!(is_plainly_held<format_of<T>>(a) && ...) && HALF16_UNLIKELY(!are_held<T>(a...)))
+        return as_result(Batch(unheld_step<Function, Batch>::of(in_memory(ours<A>(a))...)));
+    }
     if constexpr (is_same<Result, bool>) {
       return batch_condition<Batch>(on_bits<as_condition<Kernel>, Batch>(as_batch<Batch>(a)...));
     } else {
       return Batch(on_batches<Kernel, Batch>(as_argument<Batch>(a)...));
+    }
+  }
+
+ private:
+  // Ones and zeros become a condition.
+  HALF16_INLINE static auto as_result(const Batch& y) {
+    if constexpr (is_same<Result, bool>) {
+      return batch_condition<Batch>(on_bits<as_condition<not_equal_kernel>, Batch>(y, Batch(T{})));
+    } else {
+      return y;
     }
   }
 };
@@ -117,7 +134,7 @@ template <class Kernel, class... A>
 HALF16_INLINE auto call_on_batches(const A&... a) {
   using Batch = typename first_batch<A...>::type;
   using Result = typename fused_result<decltype(scalar_result<Kernel, typename Batch::number, A...>())>::type;
-  return Batch::target::template enter<fused_call<kernel_for<Kernel, typename Batch::number>, Batch, Result>>(a...);
+  return Batch::target::template enter<fused_call<Kernel, Batch, Result>>(a...);
 }
 
 }  // namespace detail

@@ -27,10 +27,10 @@ struct each_pair {
     }
   }
 
-  // An integer stays one, since pow and its kin take its whole value.
+  // An integer or a float stays as it is, since it counts at its exact value.
   template <class T>
   __device__ static auto argument(T lo, [[maybe_unused]] T hi) {
-    if constexpr (is_integer<T>) {
+    if constexpr (may_be_unheld<T>) {
       return lo;
     } else {
       return pair_for<T>(lo, hi);
@@ -45,8 +45,8 @@ struct each_pair {
   __device__ static pair_for<T> result(Result y) {
     if constexpr (is_same<Result, pair_equality>) {
       return result<T>(lanes<bool>(y));
-    } else if constexpr (is_integer<Result>) {
-      return pair_for<T>(T(y));
+    } else if constexpr (may_be_unheld<Result>) {
+      return pair_for<T>(rounded_to<T>(y));
     } else if constexpr (holds_halves<Result>) {
       return fused_result_as<pair_for<T>>(ours<Result>(y));
     } else {
@@ -84,7 +84,7 @@ struct user_function {
 
   template <class A>
   __device__ static auto for_cuda(A x) {
-    if constexpr (is_integer<A>) {
+    if constexpr (is_single_number<A>) {
       return x;
     } else {
       return as_cuda(x);
@@ -107,19 +107,21 @@ struct user_function {
   Op op;
 };
 
-template <class T, class Input>
+// A float goes to an op:: object or a fused function as an exact operand, and to any other callable as it is.
+template <class T, class Op, class Input>
 HALF16_HOST_FUNCTION auto as_input(Input in) {
   if constexpr (std::is_pointer_v<Input> || std::is_null_pointer_v<Input>) {
     return halves_pointer<const T>(in).data;
-  } else if constexpr (is_integer<Input>) {
+  } else if constexpr (is_one_of<Input, float, double> && (is_function<Op> || is_fused<Op>)) {
+    return single_value<exact_operand<T, Input>>{{in}};
+  } else if constexpr (is_single_number<Input>) {
     return single_value<Input>{in};
   } else if constexpr (is_same<ours<Input>, T>) {
     return single_value<T>{bit_cast<T>(in)};
   } else {
     static_assert(is_integer<Input>,
-                  "half16: an input of device::apply is a device pointer, a value in the output's format or an "
-                  "integer. Convert a float with "
-                  "half16(x)");
+                  "half16: an input of device::apply is a device pointer, a value in the output's format, an "
+                  "integer, a float or a double");
     return single_value<T>{};
   }
 }
@@ -139,35 +141,71 @@ HALF16_LAUNCHER cudaError_t launch_best_step(cudaStream_t stream, Op op, size_t 
   }
 }
 
+// A single value, or for an array any T.
+template <class T, class Input>
+HALF16_HOST_FUNCTION auto operand_of([[maybe_unused]] Input in) {
+  if constexpr (std::is_pointer_v<Input>) {
+    return T{};
+  } else {
+    return in.value;
+  }
+}
+template <class T, class Input>
+using operand_for = decltype(operand_of<T>(std::declval<Input>()));
+
+template <class T, class Input>
+HALF16_HOST_FUNCTION auto rounded_input(Input in) {
+  if constexpr (std::is_pointer_v<Input>) {
+    return in;
+  } else {
+    return single_value<T>{rounded_to<T>(in.value)};
+  }
+}
+
+// Single values that T holds are converted here, once, which leaves the kernel for 16-bit operands.
+template <class Op, class T, class... Inputs>
+HALF16_LAUNCHER cudaError_t launch_on_operands(cudaStream_t stream, Op op, size_t n, T* out, Inputs... in) {
+  if constexpr (!is_function<Op>) {
+    return launch_best_step(stream, op, n, out, in...);
+  } else if constexpr (keeps_integer<typename Op::kernel, operand_for<T, Inputs>...>) {
+    return launch_best_step(stream, op, n, out, in...);
+  } else {
+    if constexpr (rounding_first_may_differ<typename Op::kernel, operand_for<T, Inputs>...>()) {
+      if (!are_held<T>(operand_of<T>(in)...)) return launch_best_step(stream, op, n, out, in...);
+    }
+    return launch_best_step(stream, op, n, out, rounded_input<T>(in)...);
+  }
+}
+
 template <class Op, class Out, class... Inputs>
 HALF16_LAUNCHER cudaError_t launch_apply(cudaStream_t stream, Op op, size_t n, Out* out, Inputs... in) {
   static_assert(!std::is_pointer_v<Op>,
                 "half16: a function's address on the host means nothing on the device. Wrap it in a __device__ lambda");
   using T = conditional<is_half<Out>, single_of<Out>, half16>;
-  return launch_best_step(stream, op, n, halves_pointer<T>(out).data, as_input<T>(in)...);
+  return launch_on_operands(stream, op, n, halves_pointer<T>(out).data, as_input<T, Op>(in)...);
 }
 
 template <class... Inputs>
-using not_all_integers = only_if<!(is_integer<Inputs> && ...)>;
+using not_all_numbers = only_if<!(is_single_number<Inputs> && ...)>;
 
 }  // namespace detail
 
 namespace device {
 
 // out[i] = op(in[i]), for an op:: object, a fused function or any callable that runs on the device. The arrays hold
-// half16 or __half, and an input may be one such value or an integer instead. out may be one of the inputs, but may
-// not otherwise overlap them.
-template <class Op, class A, class Out, detail::not_all_integers<A> = 0>
+// half16 or __half, and an input may be one such value, an integer, a float or a double instead. out may be one of the
+// inputs, but may not otherwise overlap them.
+template <class Op, class A, class Out, detail::not_all_numbers<A> = 0>
 HALF16_LAUNCHER cudaError_t apply(Op op, A in, Out* out, size_t n, cudaStream_t stream = nullptr) {
   return detail::launch_apply(stream, op, n, out, in);
 }
 
-template <class Op, class A, class B, class Out, detail::not_all_integers<A, B> = 0>
+template <class Op, class A, class B, class Out, detail::not_all_numbers<A, B> = 0>
 HALF16_LAUNCHER cudaError_t apply(Op op, A a, B b, Out* out, size_t n, cudaStream_t stream = nullptr) {
   return detail::launch_apply(stream, op, n, out, a, b);
 }
 
-template <class Op, class A, class B, class C, class Out, detail::not_all_integers<A, B, C> = 0>
+template <class Op, class A, class B, class C, class Out, detail::not_all_numbers<A, B, C> = 0>
 HALF16_LAUNCHER cudaError_t apply(Op op, A a, B b, C c, Out* out, size_t n, cudaStream_t stream = nullptr) {
   return detail::launch_apply(stream, op, n, out, a, b, c);
 }
