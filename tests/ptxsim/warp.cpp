@@ -62,6 +62,17 @@ void order_by_warp_barrier(const Step& step) {
 
 u64 lane_count(LaneMask lanes) { return std::bitset<warp_size>(lanes).count(); }
 
+// A warp's registers can take a megabyte. Getting fresh pages for them would cost a small launch more than its work.
+thread_local std::vector<std::vector<Register>> spare_registers;
+
+std::vector<Register> zeroed_registers(std::size_t count) {
+  if (spare_registers.empty()) return std::vector<Register>(count);
+  std::vector<Register> registers = std::move(spare_registers.back());
+  spare_registers.pop_back();
+  registers.assign(count, Register{});
+  return registers;
+}
+
 }  // namespace
 
 void Step::assign(u32 reg, const Register& values) const {
@@ -78,7 +89,7 @@ Warp::Warp(Block& block, WarpState& state, const Function& function)
       function_(function),
       frame_stride_((function.frame_size + 31) / 32 * 32),
       frames_(frame_stride_ * warp_size),
-      registers_(function.register_count) {
+      registers_(zeroed_registers(function.register_count)) {
   for (const auto& [reg, value] : function.constants) registers_[reg].fill(value);
   for (const auto& [reg, special] : function.specials) {
     for (unsigned lane = 0; lane < warp_size; ++lane) {
@@ -89,6 +100,8 @@ Warp::Warp(Block& block, WarpState& state, const Function& function)
     for (unsigned lane = 0; lane < warp_size; ++lane) registers_[reg][lane] = frame(lane) + offset;
   }
 }
+
+Warp::~Warp() { spare_registers.push_back(std::move(registers_)); }
 
 void Warp::start(LaneMask lanes) {
   for (const auto& [reg, special] : function_.specials) {

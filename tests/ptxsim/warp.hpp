@@ -9,6 +9,9 @@ class Warp {
   enum class Pause { yielded, at_barrier, ended };
 
   Warp(Block& block, WarpState& state, const Function& function);
+  ~Warp();
+  Warp(const Warp&) = delete;
+  Warp& operator=(const Warp&) = delete;
 
   Extent frames() const { return {frames_.address(), frame_stride_ * warp_size}; }
   u64 frame(unsigned lane) const { return frames_.address() + frame_stride_ * lane; }
