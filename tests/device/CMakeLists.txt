@@ -35,4 +35,4 @@ half16_add_test(device.bfloat16 function_test.cpp OPTIONS -O1 LIBRARIES half16_e
 half16_add_kernels(device_bfloat16_test bfloat16_function function_kernels.cu -DHALF16_TEST_BFLOAT16)
 
 half16_add_test(device.concurrency concurrency_calls.cu concurrency_test.cpp launches_kernels.cu launches_test.cpp
-                OPTIONS $<IF:$<COMPILE_LANGUAGE:CUDA>,-O0,-O1> LIBRARIES half16_device_launches)
+                OPTIONS $<$<COMPILE_LANGUAGE:CXX>:-O1> LIBRARIES half16_device_launches)

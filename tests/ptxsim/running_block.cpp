@@ -36,7 +36,7 @@ RunningBlock::RunningBlock(const KernelCall& call, Shadow& global, Counts& count
 
 void RunningBlock::start(unsigned index, const BlockOrder& order) {
   block_.index = index;
-  block_.order.emplace(order);
+  block_.order = std::make_unique<BlockOrder>(order);
   block_.progress = {};
   block_.shared_shadow.clear();
   // A GPU does not clear shared memory either.

@@ -1,7 +1,7 @@
 // One instruction, executed by some of a warp's threads. Decoding it once for all of them makes the simulator fast.
 #pragma once
 #include <array>
-#include <optional>
+#include <memory>
 
 #include "polls.hpp"
 #include "program.hpp"
@@ -38,7 +38,7 @@ struct Block {
   std::vector<Extent> shared_variables = {};  // with `globals` and a warp's frames, every address that may be touched
   std::vector<Extent> globals = {};
   unsigned index = 0;
-  std::optional<BlockOrder> order = {};
+  std::unique_ptr<BlockOrder> order = {};
   Progress progress = {};
   bool all_so_far = true;  // the vote of bar.red.and, while threads arrive
 };

@@ -252,7 +252,7 @@ void Warp::begin_call(const Step& step) {
   if (results.size() != function.results.size() || arguments.size() != function.parameters.size()) {
     fail("wrong number of arguments or results in a call to " + step.in.callee);
   }
-  call_.emplace(step);
+  call_ = std::make_unique<Step>(step);
   callee_ = std::make_unique<Warp>(block_, state_, function);
   Warp& callee = *callee_;
   for_each_lane(step.lanes, [&](unsigned lane) {

@@ -56,7 +56,7 @@ class Warp {
   LaneMask live_ = 0;
   LaneMask carries_ = 0;
   std::unique_ptr<Warp> callee_;  // which must end before any other thread of the warp goes on
-  std::optional<Step> call_;
+  std::unique_ptr<Step> call_;
   u64 jumps_in_turn_ = 0;
   std::vector<Register> earlier_registers_;  // to tell whether a long loop gets anywhere
 };
