@@ -6,6 +6,17 @@
 
 #include "../../base/traits.hpp"
 
+#if defined(_OPENMP)
+#include <mutex>
+#endif
+
+// GCC's OpenMP runtime needs help to survive a fork. LLVM's has fork handlers of its own.
+#if defined(_OPENMP) && defined(__GNUC__) && !defined(__clang__) && !defined(_WIN32)
+#define HALF16_FORK_HANDLER
+#include <omp.h>
+#include <pthread.h>
+#endif
+
 // Every function that spreads work has the policy in its signature, so its namespace keeps the linker from mixing the
 // two builds.
 #if defined(_OPENMP)
@@ -44,13 +55,36 @@ HALF16_HOST_FUNCTION void spread(Policy, size_t n, Work work, grain = {}) {
   work(size_t{0}, n);
 }
 
+// Guards what the shares of one call write in common. Each call has its own: the lock of `omp critical` is global, so
+// the child of a fork could inherit it from a thread that no longer exists to release it.
+template <class Policy>
+struct share_mutex {
+  HALF16_HOST_FUNCTION void lock() {}
+  HALF16_HOST_FUNCTION void unlock() {}
+};
+
+#if defined(HALF16_FORK_HANDLER)
+
+// libgomp keeps a pool of threads for each thread that has entered a parallel region. The child of a fork inherits the
+// pool without its threads, and would wait for them for ever. So the forking thread first ends its pool, and each
+// process starts another when it needs one. The handler is installed on loading, not by the first call, because other
+// code may start the pool and fork before then. As a template, it is installed only where a call takes the policy.
+template <class Policy>
+HALF16_HIDDEN inline const int fork_handler = pthread_atfork([] { omp_pause_resource_all(omp_pause_soft); }, nullptr,
+                                                             nullptr);
+
+#endif
+
 #if defined(_OPENMP)
+
+template <>
+struct share_mutex<parallel_policy> : std::mutex {};
 
 // OpenMP's threads keep the floating-point mode that they started in, so each borrows the caller's for its share. An
 // exception that leaves one of them ends the program.
 template <class Work>
 HALF16_HOST_FUNCTION void run_share(parallel_policy, Work& work, size_t first, size_t count, const std::fenv_t& callers,
-                                    [[maybe_unused]] std::exception_ptr& failure) {
+                                    [[maybe_unused]] std::exception_ptr& failure, [[maybe_unused]] std::mutex& mutex) {
   std::fenv_t own{};
   std::fegetenv(&own);
   std::fesetenv(&callers);
@@ -58,7 +92,7 @@ HALF16_HOST_FUNCTION void run_share(parallel_policy, Work& work, size_t first, s
   try {
     work(first, count);
   } catch (...) {
-#pragma omp critical(half16_failure)
+    const std::lock_guard<std::mutex> guard(mutex);
     failure = std::current_exception();
   }
 #else
@@ -69,9 +103,13 @@ HALF16_HOST_FUNCTION void run_share(parallel_policy, Work& work, size_t first, s
 
 template <class Work>
 HALF16_HOST_FUNCTION void spread(parallel_policy policy, size_t n, Work work, grain size = {}) {
+#if defined(HALF16_FORK_HANDLER)
+  static_cast<void>(&fork_handler<parallel_policy>);
+#endif
   if (n < 2 * size.least_share) return work(size_t{0}, n);
   size_t threads = 0;
   std::exception_ptr failure;
+  std::mutex mutex;
   std::fenv_t callers{};
   std::fegetenv(&callers);
 #pragma omp parallel
@@ -86,7 +124,7 @@ HALF16_HOST_FUNCTION void spread(parallel_policy policy, size_t n, Work work, gr
     for (int share = 0; share < int(shares); ++share) {
       const size_t first = units * size_t(share) / shares * size.multiple;
       const size_t end = size_t(share) + 1 == shares ? n : units * size_t(share + 1) / shares * size.multiple;
-      run_share(policy, work, first, end - first, callers, failure);
+      run_share(policy, work, first, end - first, callers, failure, mutex);
     }
   }
   if (failure) std::rethrow_exception(failure);
@@ -97,4 +135,5 @@ HALF16_HOST_FUNCTION void spread(parallel_policy policy, size_t n, Work work, gr
 }  // namespace detail
 }  // namespace h16
 
+#undef HALF16_FORK_HANDLER
 #undef HALF16_THREADING

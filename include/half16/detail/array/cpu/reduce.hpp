@@ -113,15 +113,15 @@ struct reduce_loop {
 template <class Policy, class OfShare>
 HALF16_HOST_FUNCTION auto add_shares(Policy policy, size_t n, OfShare of_share) {
   decltype(of_share(n, n)) total{};
+  [[maybe_unused]] share_mutex<Policy> mutex;
   spread(policy, n, [&](size_t first, size_t count) {
     const auto share = of_share(first, count);
     if (count == n) {
       total = share;
     } else if constexpr (is_same<Policy, parallel_policy>) {
-#if defined(_OPENMP)
-#pragma omp critical(half16_total)
-#endif
+      mutex.lock();
       total.add(share);
+      mutex.unlock();
     }
   });
   return total;
