@@ -1,152 +1,61 @@
-// Reads config.json and model.safetensors, and trusts neither.
+// GPT-2's settings and the names of its tensors, as Hugging Face's transformers has them.
 #include "checkpoint.hpp"
 
-#include <cstdint>
-#include <fstream>
 #include <memory>
-#include <nlohmann/json.hpp>
-#include <stdexcept>
 
-#include <half16/array.hpp>
-#include <half16/bfloat16.hpp>
+#include "common/model_settings.hpp"
+#include "common/model_weights.hpp"
 
 namespace gpt2 {
 namespace {
 
-using nlohmann::json;
+using model_folder::about;
+using model_folder::require;
+using model_folder::Settings;
 using std::filesystem::path;
 
-void require(bool condition, const std::string& complaint) {
-  if (!condition) throw std::runtime_error(complaint);
-}
-
-// Puts the file's name before any complaint, the JSON library's too.
-template <class Work>
-auto about(const path& file, Work work) {
-  try {
-    return work();
-  } catch (const std::exception& error) {
-    throw std::runtime_error(file.string() + ": " + error.what());
-  }
-}
-
-std::ifstream open(const path& file) {
-  require(std::filesystem::is_regular_file(file), "no such file");
-  std::ifstream stream(file, std::ios::binary);
-  require(stream.is_open(), "cannot be read");
-  return stream;
-}
-
-// One whole number, or a list of them.
-std::vector<size_t> numbers(const json& list, const std::string& name) {
-  std::vector<size_t> result;
-  for (const json& number : list) {
-    require(number.is_number_unsigned(), name + " must hold whole numbers");
-    result.push_back(number.get<size_t>());
-  }
-  return result;
-}
-
 Config read_config(const path& file) {
-  json config = json::parse(open(file));
-  require(config.is_object() && config["model_type"] == "gpt2", "this is not GPT-2: model_type must be \"gpt2\"");
-  const json fixed = {{"activation_function", "gelu_new"},
-                      {"scale_attn_weights", true},
-                      {"scale_attn_by_inverse_layer_idx", false},
-                      {"tie_word_embeddings", true}};
-  for (const auto& [key, value] : fixed.items()) {
-    require(!config.contains(key) || config[key] == value, key + " must be " + value.dump());
-  }
-  const auto size = [&](const std::string& key) {
-    const json& value = config[key];
-    require(value.is_number_unsigned() && value >= 1 && value <= 1 << 24, key + " must be a number from 1 to 2^24");
-    return value.get<size_t>();
-  };
-  const size_t width = size("n_embd");
-  require(width % size("n_head") == 0, "n_embd must be a multiple of n_head");
-  const json& epsilon = config["layer_norm_epsilon"];
-  require(epsilon.is_number() && epsilon >= 0 && epsilon <= 1, "layer_norm_epsilon must be a number from 0 to 1");
-  return {size("vocab_size"),
-          size("n_positions"),
-          size("n_layer"),
-          size("n_head"),
-          width,
-          config["n_inner"].is_null() ? 4 * width : size("n_inner"),
-          epsilon.get<float>(),
-          numbers(config["eos_token_id"], "eos_token_id")};
+  Settings settings(file);
+  require(settings["model_type"] == "gpt2", "this is not GPT-2: model_type must be \"gpt2\"");
+  settings.enforce(model_folder::limits_of_every_model());
+  // The activations are four names for one formula, GELU's tanh form.
+  settings.enforce({{"activation_function", {"gelu_new", "gelu_pytorch_tanh", "gelu_python_tanh", "gelu_accurate"}},
+                    {"add_cross_attention", {false}},
+                    {"reorder_and_upcast_attn", {false}},
+                    {"scale_attn_by_inverse_layer_idx", {false}},
+                    {"scale_attn_weights", {true}}});
+  settings.alias("hidden_size", "n_embd");
+  settings.alias("max_position_embeddings", "n_positions");
+  settings.alias("num_attention_heads", "n_head");
+  settings.alias("num_hidden_layers", "n_layer");
+
+  Config config;
+  config.vocabulary = settings.size("vocab_size", 50257);
+  config.positions = settings.size("n_positions", 1024);
+  config.layers = settings.size("n_layer", 12);
+  config.heads = settings.size("n_head", 12);
+  config.width = settings.size("n_embd", 768);
+  config.inner_width = settings["n_inner"].is_null() ? 4 * config.width : settings.size("n_inner", 0);
+  config.epsilon = settings.fraction("layer_norm_epsilon", 1e-5F);
+  config.is_tied = settings.flag("tie_word_embeddings", true);
+  require(config.width % config.heads == 0, "n_embd must be a multiple of n_head");
+  return config;
 }
-
-// The length of a header in 8 bytes; the header, in JSON; the tensors. All numbers are little-endian.
-class Safetensors {
- public:
-  explicit Safetensors(const path& file) : stream_(open(file)), size_(std::filesystem::file_size(file)) {
-    const std::vector<char> start = items<char>(0, 8);
-    require(std::string(start.data(), 8) != "version ", "this is a Git LFS pointer: 'git lfs pull' fetches the model");
-    const std::uint64_t length = items<std::uint64_t>(0, 1)[0];
-    require(length <= 100'000'000, "this is not a safetensors file");
-    header_ = json::parse(items<char>(8, length), nullptr, false);
-    require(header_.is_object(), "this is not a safetensors file: its header is no JSON object");
-    data_start_ = 8 + length;
-  }
-
-  std::vector<float> read(const std::string& name, const Shape& shape) {
-    const std::string key = header_.contains(name) ? name : "transformer." + name;
-    require(header_.contains(key), "the tensor " + name + " is missing");
-    const json& entry = header_.at(key);
-    const Shape stored = numbers(entry.at("shape"), "the shape of " + name);
-    require(stored == shape,
-            name + " has the shape " + json(stored).dump() + ", but config.json needs " + json(shape).dump());
-
-    const auto type_name = entry.at("dtype").get<std::string>();
-    const auto type = h16::parse_dtype(type_name).value_or(h16::dtype::boolean);
-    require(type == h16::dtype::float32 || type == h16::dtype::float16 || type == h16::dtype::bfloat16,
-            name + " holds " + type_name + ", not F32, F16 or BF16");
-
-    size_t count = 1;
-    for (const size_t length : shape) count *= length;
-    const std::vector<size_t> range = numbers(entry.at("data_offsets"), "the offsets of " + name);
-    require(range.size() == 2 && range[0] < range[1] && range[1] - range[0] == count * h16::dtype_size(type),
-            "the offsets of " + name + " do not fit its shape");
-    require(range[1] <= size_ - data_start_, "the file is cut short: " + name + " lies past its end");
-
-    const size_t offset = data_start_ + range[0];
-    if (type == h16::dtype::float16) return widened(items<h16::half16>(offset, count));
-    if (type == h16::dtype::bfloat16) return widened(items<h16::bfloat16>(offset, count));
-    return items<float>(offset, count);
-  }
-
- private:
-  template <class T>
-  std::vector<T> items(size_t offset, size_t count) {
-    std::vector<T> result(count);
-    stream_.seekg(std::streamoff(offset));
-    stream_.read(reinterpret_cast<char*>(result.data()), std::streamsize(count * sizeof(T)));
-    require(stream_.good(), "the file is cut short");
-    return result;
-  }
-
-  template <class H>
-  static std::vector<float> widened(const std::vector<H>& values) {
-    std::vector<float> result(values.size());
-    h16::convert(values.data(), result.data(), values.size());
-    return result;
-  }
-
-  std::ifstream stream_;
-  size_t size_;
-  size_t data_start_ = 0;
-  json header_;
-};
 
 }  // namespace
 
 Checkpoint open_checkpoint(const path& folder) {
   const path config_file = folder / "config.json";
-  const path file = folder / "model.safetensors";
-  const Config config = about(config_file, [&] { return read_config(config_file); });
-  const auto tensors = about(file, [&] { return std::make_shared<Safetensors>(file); });
+  Config config = about(config_file, [&] { return read_config(config_file); });
+  config.end_tokens = model_folder::read_end_tokens(folder);
+  const auto weights = std::make_shared<model_folder::Weights>(folder, "transformer.");
+
+  // Tying lets either tensor stand in for the other. It never replaces one that is stored.
+  const bool has_words = weights->contains("wte.weight"), has_head = weights->contains("lm_head.weight");
+  config.is_tied = config.is_tied && !(has_words && has_head);
+  const std::string words = config.is_tied && has_head ? "lm_head.weight" : "wte.weight";
   return {config, [=](const std::string& name, const Shape& shape) {
-            return about(file, [&] { return tensors->read(name, shape); });
+            return weights->read(name == "wte.weight" ? words : name, shape);
           }};
 }
 

@@ -14,9 +14,10 @@ using Tokens = std::vector<size_t>;
 using Shape = std::vector<size_t>;
 
 struct Config {
-  size_t vocabulary, positions, layers, heads, width, inner_width;
-  float epsilon;
+  size_t vocabulary = 0, positions = 0, layers = 0, heads = 0, width = 0, inner_width = 0;
+  float epsilon = 0;
   Tokens end_tokens;
+  bool is_tied = true;  // Whether wte.weight also gives the logits, in place of lm_head.weight.
 };
 
 struct Checkpoint {
@@ -25,7 +26,7 @@ struct Checkpoint {
   std::function<std::vector<float>(const std::string& name, const Shape& shape)> read;
 };
 
-// The folder holds config.json and model.safetensors, as Hugging Face's transformers writes them.
+// The folder is as Hugging Face's transformers saves it.
 Checkpoint open_checkpoint(const std::filesystem::path& folder);
 
 }  // namespace gpt2

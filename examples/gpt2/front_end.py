@@ -2,6 +2,8 @@
 the text and the hash of the logits depend only on the model, the prompt, --tokens and --dtype."""
 
 import argparse
+import contextlib
+import json
 import os
 import signal
 import subprocess
@@ -10,7 +12,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NoReturn
 
-import huggingface_hub
+from huggingface_hub import errors, hf_hub_download
 from tokenizers import CompiledTokenizer, Tokenizer
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -47,23 +49,39 @@ def parse_options() -> argparse.Namespace:
     return options
 
 
+def download(name: str) -> Path:
+    """Fetches the files that the program reads, all from one commit, and returns their folder."""
+    folder = Path(hf_hub_download(name, "config.json")).parent  # Named after the commit.
+
+    def fetch(file: str) -> Path:
+        return Path(hf_hub_download(name, file, revision=folder.name))
+
+    fetch("tokenizer.json")
+    with contextlib.suppress(errors.EntryNotFoundError):
+        fetch("generation_config.json")
+    try:
+        fetch("model.safetensors")
+    except errors.EntryNotFoundError:
+        index = json.loads(fetch("model.safetensors.index.json").read_bytes())
+        for shard in sorted(set(index["weight_map"].values())):
+            fetch(shard)
+    return folder
+
+
 def find_model(name: str) -> Path:
     if os.path.isdir(name):
         return Path(name)
     if name.count("/") > 1 or name.startswith(("/", ".")) or os.path.exists(name):
         fail(f"{name} is not a folder")
     try:
-        folder = Path(huggingface_hub.hf_hub_download(name, "config.json")).parent  # Named after the commit.
-        for file in "tokenizer.json", "model.safetensors":
-            huggingface_hub.hf_hub_download(name, file, revision=folder.name)
-        return folder
+        return download(name)
     except Exception as error:  # The client has no one type for them.
         fail(f"{name} is not a folder, and could not be fetched from Hugging Face: {error}")
 
 
 def load_tokenizer(file: Path) -> CompiledTokenizer:
     try:
-        return Tokenizer.from_file(file).compile()
+        return Tokenizer.from_str(file.read_text(encoding="utf-8-sig")).compile()
     except (OSError, ValueError) as error:
         fail(f"{file}: {error}")
 
@@ -75,17 +93,22 @@ def build(device: str) -> Path:
     return ROOT / "build/demo/examples/gpt2" / target
 
 
-def print_text(prompt: str, lines: Iterable[str], tokenizer: CompiledTokenizer) -> None:
-    """Prints the text as its tokens come, up to an empty line. A character may take several tokens."""
-    tokens, text, shown = [], "", 0
+def print_text(prompt: str, prompt_tokens: list[int], lines: Iterable[str], tokenizer: CompiledTokenizer) -> None:
+    """Prints the text as its tokens come, up to an empty line. A character may take several tokens.
+
+    The new tokens are decoded after the prompt's, because a decoder treats the start of a text differently: Metaspace
+    drops the space there. The prompt itself is shown as it was typed.
+    """
+    tokens, text, shown = list(prompt_tokens), "", 0
+    prompt_length = len(tokenizer.decode(tokens))
     for line in lines:
         if not line.strip():
             break
         tokens.append(int(line))
-        text = prompt + tokenizer.decode(tokens)
+        text = prompt + tokenizer.decode(tokens)[prompt_length:]
         complete = text.rstrip("\N{REPLACEMENT CHARACTER}")
         print(complete[shown:], end="", flush=True)
-        shown = len(complete)
+        shown = max(shown, len(complete))  # Byte fallback hides a whole run of bytes until its last is complete.
     if text:
         print(text[shown:], end="\n\n")
 
@@ -104,7 +127,7 @@ def main() -> int:
         assert program.stdin and program.stdout
         with program.stdin:
             print(*prompt, file=program.stdin)
-        print_text(options.prompt, program.stdout, tokenizer)
+        print_text(options.prompt, prompt, program.stdout, tokenizer)
         print(program.stdout.read(), end="")
     if program.returncode < 0:
         fail(f"the model was stopped: {signal.strsignal(-program.returncode)}")

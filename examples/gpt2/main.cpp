@@ -8,6 +8,7 @@
 
 #include <half16/array.hpp>
 
+#include "common/model_output.hpp"
 #include "generate.hpp"
 
 namespace gpt2 {
@@ -47,8 +48,10 @@ void run(const std::vector<std::string>& words) {
   Request request{*type, prompt, parse_number(words[3]), parse_number(words[4])};
   request.on_token = [](size_t token) { std::cout << token << '\n' << std::flush; };
 
+  const Checkpoint checkpoint = open_checkpoint(words[0]);
   std::ofstream file;
   if (words.size() == 6) {
+    model_folder::refuse_output_onto_model(words[5], words[0], checkpoint.config.vocabulary * sizeof(float));
     request.on_logits = [&](const std::vector<float>& logits) {
       if (!file.is_open()) file.open(words[5], std::ios::binary);  // Only now, so that a refusal leaves it as it was.
       file.write(reinterpret_cast<const char*>(logits.data()), std::streamsize(logits.size() * sizeof(float)));
@@ -56,7 +59,7 @@ void run(const std::vector<std::string>& words) {
     };
   }
 
-  const Report report = generate(open_checkpoint(words[0]), request);
+  const Report report = generate(checkpoint, request);
   std::printf("\nprompt:    %zu tokens, %.1f a second\n", prompt.size(), double(prompt.size()) / report.prompt_seconds);
   std::printf("generated: %zu tokens", report.new_tokens);
   if (report.new_tokens > 1) std::printf(", %.1f a second", double(report.new_tokens - 1) / report.later_seconds);

@@ -48,6 +48,7 @@ class Model {
     };
 
     words_ = upload(read("wte.weight", {config_.vocabulary, width}), width);
+    head_ = config_.is_tied ? words_ : upload(read("lm_head.weight", {config_.vocabulary, width}), width);
     positions_ = upload(read("wpe.weight", {config_.positions, width}), width);
     for (size_t i = 0; i < config_.layers; ++i) {
       const std::string layer = "h." + std::to_string(i);
@@ -95,7 +96,7 @@ class Model {
     }
     normalize(final_norm_);
     // In float, since GPT-2's logits lie near -100, where many would tie in 16 bits.
-    Machine::linear(in, words_, first_rows(logits_));
+    Machine::linear(in, head_, first_rows(logits_));
     past_ += n;
 
     std::vector<float> logits(n * config_.vocabulary);
@@ -153,7 +154,7 @@ class Model {
 
   Config config_;
   std::vector<std::shared_ptr<void>> memory_;
-  Matrix words_, positions_;
+  Matrix words_, head_, positions_;
   std::vector<Layer> layers_;
   Affine final_norm_;
   Matrix residual_, input_, output_, inner_, scores_, mask_;

@@ -34,7 +34,7 @@ set(venv ${PROJECT_SOURCE_DIR}/build/gpt2-venv)
 add_test(NAME gpt2.packages COMMAND sh -c "python3 -m venv \"$0\" && \"$0/bin/pip\" install --quiet --requirement \"$1\""
                                     ${venv} ${CMAKE_CURRENT_SOURCE_DIR}/requirements.txt)
 set_tests_properties(gpt2.packages PROPERTIES FIXTURES_SETUP gpt2_packages)
-foreach(suite test_usage test_logits.Tiny test_logits.Real)
+foreach(suite test_usage test_folders test_logits.Tiny test_logits.Real)
   string(REGEX REPLACE "^test_" "gpt2." name ${suite})
   add_test(NAME ${name} COMMAND ${venv}/bin/python -B -m unittest --verbose ${suite}
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})

@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+import tempfile
 import unittest
 from pathlib import Path
 
@@ -95,3 +96,29 @@ def generate(
         raise RuntimeError(f"status {result.returncode}, {result.stderr}")
     tokens, report = result.stdout.split("\n\n")
     return [int(token) for token in tokens.split()], report.split()[-1]
+
+
+class InTinyFolder(unittest.TestCase):
+    """Each test starts with a folder of its own that holds the tiny model."""
+
+    def setUp(self) -> None:
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory(suffix=" é")))
+        self.config, self.model = self.folder / "config.json", self.folder / "model.safetensors"
+        write_tiny(self.folder)
+
+    def says(self, *arguments: object) -> str:
+        result = front_end("--model", self.folder, *arguments)
+        self.assertEqual((result.returncode, result.stderr), (0, ""))
+        return result.stdout
+
+    def refuses(self, message: str, *arguments: object) -> None:
+        result = front_end("--model", self.folder, *arguments)
+        self.assertIn(result.returncode, (1, 2))
+        self.assertRegex(result.stderr, f"gpt2: .*{message}")
+        self.assertNotIn("Traceback", result.stderr)
+        self.assertEqual(result.stdout, "")
+
+    def program_refuses(self, message: str, prompt: tuple[object, ...] = (1, 2)) -> None:
+        """Without the front end, which is slow to start."""
+        with self.assertRaisesRegex(RuntimeError, f"^status 1, gpt2: .*{message}"):
+            generate(self.folder, list(prompt), "float16", 2)

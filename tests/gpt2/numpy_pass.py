@@ -124,4 +124,5 @@ class NumpyPass:
             x = self.add(x, self.dense(attended, f"{layer}.attn.c_proj"))
             inner = self.gelu(self.dense(self.layer_norm(x, f"{layer}.ln_2"), f"{layer}.mlp.c_fc"))
             x = self.add(x, self.dense(inner, f"{layer}.mlp.c_proj"))
-        return self.product(self.layer_norm(x, "ln_f"), words.T, to=FORMATS["float32"]).astype(np.float32)
+        head = self.tensor("lm_head.weight") if "lm_head.weight" in self.stored else words
+        return self.product(self.layer_norm(x, "ln_f"), head.T, to=FORMATS["float32"]).astype(np.float32)

@@ -6,8 +6,9 @@ from pathlib import Path
 
 import numpy as np
 import xxhash
-from models import DTYPES, PROGRAMS, TINY_PROMPT, distilgpt2, front_end, generate, write_tiny
+from models import DTYPES, PROGRAMS, TINY_PROMPT, distilgpt2, front_end, generate, seeded, tiny_tensors, write_tiny
 from numpy_pass import NumpyPass
+from safetensors.numpy import save_file
 
 
 class Case(unittest.TestCase):
@@ -34,6 +35,15 @@ class Tiny(Case):
             with self.subTest(dtype):
                 line = f" {dtype}_hash = 0x{self.check_against_numpy(self.scratch, TINY_PROMPT, dtype, 3)};"
                 self.assertTrue(line in source, f"tiny_test.cpp lacks{line}")
+
+    def test_a_stored_head_gives_the_logits(self) -> None:
+        write_tiny(self.scratch)
+        tensors = tiny_tensors()
+        save_file(
+            tensors | {"lm_head.weight": seeded("head", tensors["wte.weight"].shape)},
+            self.scratch / "model.safetensors",
+        )
+        self.check_against_numpy(self.scratch, TINY_PROMPT, "float16", 3)
 
 
 class Real(Case):

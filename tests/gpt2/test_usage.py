@@ -5,42 +5,19 @@ import platform
 import re
 import struct
 import tempfile
-import unittest
 from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
 import xxhash
-from models import TINY, front_end, generate, tiny_tensors, write_tiny
+from models import TINY, InTinyFolder, generate, tiny_tensors, write_tiny
 from numpy_pass import FORMATS
 from safetensors.numpy import save_file
 
 WTE = "wte.weight"
 
 
-class Usage(unittest.TestCase):
-    def setUp(self) -> None:
-        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory(suffix=" é")))
-        self.config, self.model = self.folder / "config.json", self.folder / "model.safetensors"
-        write_tiny(self.folder)
-
-    def says(self, *arguments: object) -> str:
-        result = front_end("--model", self.folder, *arguments)
-        self.assertEqual((result.returncode, result.stderr), (0, ""))
-        return result.stdout
-
-    def refuses(self, message: str, *arguments: object) -> None:
-        result = front_end("--model", self.folder, *arguments)
-        self.assertIn(result.returncode, (1, 2))
-        self.assertRegex(result.stderr, f"gpt2: .*{message}")
-        self.assertNotIn("Traceback", result.stderr)
-        self.assertEqual(result.stdout, "")
-
-    def program_refuses(self, message: str, prompt: tuple[object, ...] = (1, 2)) -> None:
-        """Without the front end, which is slow to start."""
-        with self.assertRaisesRegex(RuntimeError, f"^status 1, gpt2: .*{message}"):
-            generate(self.folder, list(prompt), "float16", 2)
-
+class Usage(InTinyFolder):
     def edit_header(self, edit: Callable[[dict], object]) -> None:
         stored = self.model.read_bytes()
         end = 8 + struct.unpack_from("<Q", stored)[0]
@@ -97,6 +74,31 @@ class Usage(unittest.TestCase):
         self.program_refuses("token 1031 is not among the model's 1031", (1, 1031))
         self.program_refuses("'-1' is not a count or a token id", (-1,))
 
+    def test_saves_no_logits_onto_the_model(self) -> None:
+        elsewhere = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        (self.folder / "merges.txt").write_text("#version: 0.2")
+        (self.folder / "tokenizer.json").rename(elsewhere / "blob")  # As in Hugging Face's cache.
+        (self.folder / "tokenizer.json").symlink_to(elsewhere / "blob")
+        (elsewhere / "soft").symlink_to(self.model)
+        (elsewhere / "hard").hardlink_to(self.config)
+        before = {file: file.read_bytes() for file in self.folder.iterdir()}
+        for file in *before, *elsewhere.iterdir(), self.folder / "generation_config.json":
+            with self.subTest(file.name), self.assertRaisesRegex(RuntimeError, "would replace the model's"):
+                generate(self.folder, [1, 2], "float16", 2, file)
+        self.assertEqual({file: file.read_bytes() for file in self.folder.iterdir()}, before)
+        for count in 3, 2:  # Earlier logits may be replaced.
+            generate(self.folder, [1], "float16", count, self.folder / "logits.bin")
+            self.assertEqual((self.folder / "logits.bin").stat().st_size, count * TINY["vocab_size"] * 4)
+
+    def test_keeps_the_space_before_the_first_new_word(self) -> None:
+        words = ["hello", "world", *(f"w{i}" for i in range(2, TINY["vocab_size"]))]
+        metaspace = {"type": "Metaspace", "replacement": "▁", "prepend_scheme": "always", "split": True}
+        model = {"type": "Unigram", "unk_id": 2, "vocab": [[f"▁{word}", -1.0] for word in words]}
+        tokenizer = {"version": "1.0", "pre_tokenizer": metaspace, "decoder": metaspace, "model": model}
+        (self.folder / "tokenizer.json").write_text(json.dumps(tokenizer))
+        tokens = [0, 1, *generate(self.folder, [0, 1], "float16", 3)[0]]
+        self.assertEqual(self.says("hello world", "-n", 3).split("\n")[0], " ".join(words[i] for i in tokens))
+
     def test_names_a_missing_or_cut_file(self) -> None:
         for name in "config.json", "model.safetensors", "tokenizer.json":
             file = self.folder / name
@@ -112,7 +114,8 @@ class Usage(unittest.TestCase):
             ({"model_type": "llama"}, "this is not GPT-2"),
             ({"activation_function": "relu"}, 'activation_function must be "gelu_new"'),
             ({"scale_attn_by_inverse_layer_idx": True}, "must be false"),
-            ({"tie_word_embeddings": False}, "must be true"),
+            ({"tie_word_embeddings": False}, "lm_head.weight is missing"),
+            ({"tie_word_embeddings": "no"}, "tie_word_embeddings must be true or false"),
             ({"n_head": 5}, "multiple of n_head"),
             ({"n_layer": 2**24}, "h.2.ln_1.weight is missing"),
             ({"n_inner": None}, re.escape("c_fc.weight has the shape [72,136], but config.json needs [72,288]")),
