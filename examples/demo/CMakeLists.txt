@@ -1,4 +1,5 @@
-add_executable(half16_demo containers.cpp conversion.cpp main.cpp raw_file.cpp run_on_bfloat16.cpp run_on_cpu.cpp)
+add_executable(half16_demo containers.cpp conversion.cpp file_names.cpp main.cpp raw_file.cpp run_on_bfloat16.cpp
+                           run_on_cpu.cpp text_files.cpp)
 target_link_libraries(half16_demo PRIVATE half16::half16)
 if(CMAKE_CUDA_COMPILER)
   target_sources(half16_demo PRIVATE run_on_gpu.cu)

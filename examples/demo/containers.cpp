@@ -1,14 +1,14 @@
 #include "demo/containers.hpp"
 
-#include <cctype>
-#include <filesystem>
 #include <fstream>
 #include <string_view>
+
+#include "demo/file_names.hpp"
+#include "demo/text_files.hpp"
 
 namespace demo {
 namespace {
 
-namespace fs = std::filesystem;
 using namespace std::string_view_literals;
 
 // A magic that raw values could begin with by chance needs a word further on as well.
@@ -45,29 +45,50 @@ constexpr Signature signatures[] = {
     {"a gzip file", 0, "\x1F\x8B\x08\x08"},
     {"an xz file", 0, "\xFD\x37zXZ"},
     {"a Zstandard file", 0, "\x28\xB5\x2F\xFD"},
+    {"a bzip2 file", 4, "1AY&SY"},
+    {"a 7z archive", 0, "7z\xBC\xAF\x27\x1C"},
+    {"a RAR archive", 0, "Rar!\x1A\x07"},
+    {"an LZ4 file", 0, "\x04\x22\x4D\x18"},
+    {"a NetCDF file", 0, "CDF\1"},
+    {"a NetCDF file", 0, "CDF\2"},
+    {"a FITS file", 0, "SIMPLE  ="},
+    {"an SQLite database", 0, "SQLite format 3"},
+    {"an Office document", 0, "\xD0\xCF\x11\xE0\xA1\xB1"},
+    {"a PDF document", 0, "%PDF-"},
+    {"a PNG image", 0, "\x89PNG\r\n"},
+    {"a JPEG image", 0, "\xFF\xD8\xFF", "JFIF"},
+    {"a JPEG image", 0, "\xFF\xD8\xFF", "Exif"},
+    {"a GIF image", 0, "GIF8"},
+    {"a TIFF image", 0, "II*\0"sv},
+    {"a TIFF image", 0, "MM\0*"sv},
+    {"a WAV, AVI or WebP file", 0, "RIFF"},
+    {"a FLAC file", 0, "fLaC"},
+    {"an Ogg file", 0, "OggS\0"sv},
+    {"an MP4 file", 4, "ftyp"},
+    {"a program or a library", 0, "\177ELF"},
     {"a Git LFS pointer", 0, "version https://git-lfs"},
 };
 
 // .bin is left out: it names raw files as often as checkpoints.
 constexpr std::string_view extensions[] = {
-    ".safetensors", ".npy",  ".npz", ".pt",     ".pth", ".ckpt", ".pkl",   ".pickle",  ".joblib", ".gguf",
-    ".ggml",        ".onnx", ".pb",  ".tflite", ".h5",  ".hdf5", ".keras", ".msgpack", ".mat",    ".arrow",
-    ".parquet",     ".exr",  ".zip", ".tar",    ".gz",  ".tgz",  ".bz2",   ".xz",      ".zst"};
+    ".safetensors", ".npy",   ".npz",  ".pt",     ".pth",    ".ckpt", ".pkl",   ".pickle",  ".joblib", ".gguf",
+    ".ggml",        ".onnx",  ".pb",   ".tflite", ".h5",     ".hdf5", ".keras", ".msgpack", ".mat",    ".arrow",
+    ".parquet",     ".exr",   ".zip",  ".tar",    ".gz",     ".tgz",  ".bz2",   ".xz",      ".zst",    ".7z",
+    ".feather",     ".nc",    ".fits", ".db",     ".sqlite", ".xls",  ".xlsx",  ".ods",     ".pdf",    ".png",
+    ".jpg",         ".jpeg",  ".bmp",  ".tif",    ".tiff",   ".wav",  ".mp3",   ".csv",     ".tsv",    ".txt",
+    ".json",        ".jsonl", ".xml",  ".yaml",   ".yml",    ".md"};
 
-std::string extension_of(const fs::path& path) {
-  std::string extension = path.extension();
-  for (char& c : extension) {
-    c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-  }
-  return extension;
+std::string start_of(const std::string& path) {
+  char buffer[4096]{};
+  std::ifstream file(path, std::ios::binary);
+  return {buffer, static_cast<std::size_t>(file.read(buffer, sizeof buffer).gcount())};
 }
 
 }  // namespace
 
 std::string container_evidence(const std::string& path) {
-  char buffer[512]{};
-  std::ifstream file(path, std::ios::binary);
-  const std::string_view start(buffer, static_cast<std::size_t>(file.read(buffer, sizeof buffer).gcount()));
+  const std::string bytes = start_of(path);
+  const std::string_view start = std::string_view(bytes).substr(0, 512);
   for (const auto& [format, offset, magic, word] : signatures) {
     if (offset < start.size() && start.substr(offset, magic.size()) == magic &&
         start.find(word) != std::string_view::npos) {
@@ -79,8 +100,10 @@ std::string container_evidence(const std::string& path) {
       start.substr(6, 5) == "\0\0\0\0\0"sv && start[11] != 0) {
     return "it is a pickle";
   }
-  std::error_code ignored;
-  for (const std::string& own : {extension_of(path), extension_of(fs::weakly_canonical(path, ignored))}) {
+  if (is_text(bytes)) {
+    return "it is text";
+  }
+  for (const std::string& own : extensions_of(path)) {
     for (const std::string_view extension : extensions) {
       if (own == extension) {
         return "by its name it is a " + own + " file";
@@ -88,6 +111,13 @@ std::string container_evidence(const std::string& path) {
     }
   }
   return "";
+}
+
+std::string doubt_about(const std::string& path) {
+  if (!has_neutral_name(path)) {
+    return "its extension is not that of a raw file";
+  }
+  return could_be_text(start_of(path)) ? "it could be text" : "";
 }
 
 }  // namespace demo

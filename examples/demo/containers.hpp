@@ -1,4 +1,4 @@
-// File formats that hold more than raw values, and that the demo would misread or destroy.
+// Text, and file formats that hold more than raw values, which the demo would misread or destroy.
 #pragma once
 
 #include <string>
@@ -7,5 +7,8 @@ namespace demo {
 
 // Why the file is taken for one of them, or "". Its first bytes count, and its name, even if it does not exist.
 std::string container_evidence(const std::string& path);
+
+// Why a file with no such evidence may still be of a format that the demo does not know, or "".
+std::string doubt_about(const std::string& path);
 
 }  // namespace demo

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "demo/conversion.hpp"
+#include "demo/file_names.hpp"
 #include "demo/raw_file.hpp"
 #include "demo/run.hpp"
 
@@ -34,8 +35,11 @@ usage: tools/demo convert [--dtype TYPE] [--to TYPE] [INPUT [OUTPUT]]
 Reports how many of INPUT's values overflow, or are flushed to zero, in each narrow type or in that of --to. For the
 float8 types it also tries the scale that fits the largest value. OUTPUT gets the values as --to, with no scale.
 
---dtype is the type of INPUT: float16 (the default), bfloat16, float32, float8_e4m3fn or float8_e5m2. A FUNCTION takes
-the first two; bfloat16 runs on the CPU and is not timed.
+--dtype is the type of INPUT: float16, bfloat16, float32, float8_e4m3fn or float8_e5m2. A FUNCTION takes the first two;
+bfloat16 runs on the CPU and is not timed. A name such as x.bf16, x.e4m3 or x_f32.bin gives a file's type too, and must
+agree with --dtype or --to. With neither a name nor an option to say, INPUT is float16.
+
+Text and containers, such as CSV, .npy and .safetensors files, are neither read nor overwritten.
 )";
 
 std::string list_functions() {
@@ -144,12 +148,24 @@ void run(const std::vector<std::string>& words) {
   if (arguments.size() > 3) {
     throw std::runtime_error("too many arguments; see --help");
   }
+  if (arguments.size() > 1) {
+    from = type_of_file(arguments[1], from, "--dtype");
+  }
+  if (arguments.size() > 2 && !from) {
+    refuse_to_replace_on_a_guess(arguments[1], arguments[2]);
+  }
   const h16::dtype type = from.value_or(h16::dtype::float16);
   if (!arguments.empty() && arguments[0] == "convert") {
+    if (arguments.size() > 2) {
+      to = type_of_file(arguments[2], to, "--to");
+    }
     return run_conversion(type, to, {arguments.begin() + 1, arguments.end()});
   }
   if (to || (type != h16::dtype::float16 && type != h16::dtype::bfloat16)) {
     throw std::runtime_error("a function keeps the type, float16 or bfloat16; convert takes the others");
+  }
+  if (arguments.size() > 2) {
+    type_of_file(arguments[2], type, "the input");
   }
 
   const std::size_t function = find_function(arguments.empty() ? "gelu" : arguments[0]);

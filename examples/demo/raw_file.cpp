@@ -46,6 +46,19 @@ void refuse_all_but_raw(const char* action, const std::string& path, h16::dtype 
 
 }  // namespace
 
+void refuse_to_replace_on_a_guess(const std::string& input, const std::string& output) {
+  std::error_code absent;
+  if (!fs::is_regular_file(input, absent) || !fs::equivalent(input, output, absent) ||
+      !container_evidence(input).empty()) {
+    return;  // Whatever else is wrong, reading says so.
+  }
+  for (const std::string& path : {input, output}) {
+    if (const std::string doubt = doubt_about(path); !doubt.empty()) {
+      fail("replace", path, doubt + "; if it does hold raw values, give their type with --dtype");
+    }
+  }
+}
+
 void read_values(const std::string& path, h16::dtype type, const std::function<void*(std::size_t)>& room_for) {
   refuse_all_but_raw("read", path, type, "write one array to a file such as x.f16 with numpy's tofile");
   const File file(std::fopen(path.c_str(), "rb"), std::fclose);

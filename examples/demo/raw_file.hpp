@@ -14,6 +14,9 @@ namespace demo {
 void read_values(const std::string& path, h16::dtype type, const std::function<void*(std::size_t)>& room_for);
 void write_values(const std::string& path, h16::dtype type, const void* values, std::size_t count);
 
+// For an input whose type nobody stated: throws if the output is the same file, and may not hold raw values after all.
+void refuse_to_replace_on_a_guess(const std::string& input, const std::string& output);
+
 template <class T>
 std::vector<T> read_raw_file(const std::string& path, h16::dtype type) {
   std::vector<T> values;
