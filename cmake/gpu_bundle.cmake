@@ -1,7 +1,7 @@
 # The target gpu_bundle makes <build>/half16_gpu.tar.gz, of every program that uses the GPU, the shared libraries they
 # load and the sources that NVRTC reads. It runs on a machine that has the NVIDIA driver and a glibc no older than the
 # builder's. NVRTC, cuBLAS and NCCL would fill the archive, so they come from that machine's toolkit: see
-# run_gpu_bundle.
+# run_gpu_bundle, which also knows the tests and the benchmarks by their names, *_test and *_bench.
 if(NOT CMAKE_CUDA_COMPILER)
   message(FATAL_ERROR "half16: the GPU bundle needs nvcc on the PATH")
 endif()
