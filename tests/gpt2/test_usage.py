@@ -85,7 +85,7 @@ class Usage(InTinyFolder):
         for file in *before, *elsewhere.iterdir(), self.folder / "generation_config.json":
             with self.subTest(file.name), self.assertRaisesRegex(RuntimeError, "would replace the model's"):
                 generate(self.folder, [1, 2], "float16", 2, file)
-        self.assertEqual({file: file.read_bytes() for file in self.folder.iterdir()}, before)
+        self.assertEqual([file for file in self.folder.iterdir() if file.read_bytes() != before.get(file)], [])
         for count in 3, 2:  # Earlier logits may be replaced.
             generate(self.folder, [1], "float16", count, self.folder / "logits.bin")
             self.assertEqual((self.folder / "logits.bin").stat().st_size, count * TINY["vocab_size"] * 4)
