@@ -204,7 +204,7 @@ std::uint64_t last_before_a_step(Function function, Row row, std::uint64_t other
 
 template <class T>
 Problem make_problem(const char* name, Function function, bool has_x) {
-  Random random(20);
+  Random random(20);  // NOLINT(bugprone-random-generator-seed): every run checks the same rows.
   Problem problem{name, {}, {}};
   const auto add_run = [&](Row row, bool with_specials) {
     constexpr auto specials = reference::special_values();

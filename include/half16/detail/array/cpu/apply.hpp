@@ -111,7 +111,7 @@ HALF16_HOST_FUNCTION auto as_operand_source(const In& in) {
 }
 
 template <class T, class Kernel, class Policy, class Out, class... In>
-HALF16_HOST_FUNCTION void apply_kernel(Policy policy, size_t n, Out* out, const In&... in) {
+HALF16_HOST_FUNCTION void apply_function(Policy policy, size_t n, Out* out, const In&... in) {
   constexpr bool keeps = keeps_integer<Kernel, conditional<may_be_unheld<In>, In, T>...>;
   if constexpr (!keeps && rounding_first_may_differ<Kernel, In...>()) {
     if (!are_held<T>(in...))
@@ -165,7 +165,7 @@ HALF16_HOST_FUNCTION void apply_to(Policy policy, Op& op, size_t n, Out out, con
   } else if constexpr (is_function<Op>) {
     static_assert(sizeof...(In) == Op::kernel::arity, "half16: this op:: object takes a different number of arrays");
     if constexpr (sizeof...(In) == Op::kernel::arity)
-      apply_kernel<T, typename Op::kernel>(policy, n, out, as_exact_input<T>(in)...);
+      apply_function<T, typename Op::kernel>(policy, n, out, as_exact_input<T>(in)...);
   } else if constexpr (is_one_of<Op, ldexp_function, scalbn_function, compoundn_function>) {
     auto fused = h16::fuse(op);
     apply_to(policy, fused, n, out, in...);

@@ -162,12 +162,16 @@ HALF16_HOST_FUNCTION auto rounded_input(Input in) {
   }
 }
 
+// Any other callable, and the exponent of pow, must get a single value in its own type.
+template <class Op, class... A>
+inline constexpr bool takes_rounded_values = false;
+template <class Kernel, class... A>
+inline constexpr bool takes_rounded_values<function<Kernel>, A...> = !keeps_integer<Kernel, A...>;
+
 // Single values that T holds are converted here, once, which leaves the kernel for 16-bit operands.
 template <class Op, class T, class... Inputs>
 HALF16_LAUNCHER cudaError_t launch_on_operands(cudaStream_t stream, Op op, size_t n, T* out, Inputs... in) {
-  if constexpr (!is_function<Op>) {
-    return launch_best_step(stream, op, n, out, in...);
-  } else if constexpr (keeps_integer<typename Op::kernel, operand_for<T, Inputs>...>) {
+  if constexpr (!takes_rounded_values<Op, operand_for<T, Inputs>...>) {
     return launch_best_step(stream, op, n, out, in...);
   } else {
     if constexpr (rounding_first_may_differ<typename Op::kernel, operand_for<T, Inputs>...>()) {
