@@ -35,7 +35,7 @@ half16_add_compile_test(portability.cuda_12 ${HALF16_NVCC_12} device_headers.cu 
 half16_add_compile_test(portability.cuda_20 ${CMAKE_CUDA_COMPILER} device_headers.cu -std=c++20 --Werror=all-warnings -ptx)
 half16_add_compile_test(portability.cuda_newest_20 ${HALF16_NVCC_NEWEST} device_headers.cu -std=c++20 -arch=sm_90
                         --Werror=all-warnings -c)
-half16_add_compile_test(portability.unknown_cub_floats ${CMAKE_CUDA_COMPILER} unknown_cub.cu -DSAMPLE=float -ptx)
+half16_add_compile_test(portability.unknown_cub_floats ${CMAKE_CUDA_COMPILER} unknown_cub.cu -ptx)
 half16_add_compile_test(portability.unknown_cub_halves ${CMAKE_CUDA_COMPILER} unknown_cub.cu -DSAMPLE=h16::half16 -ptx)
 set_tests_properties(portability.unknown_cub_halves PROPERTIES PASS_REGULAR_EXPRESSION "DeviceHistogram would miscount")
 half16_add_compile_test(portability.cuda_12_default_gpu ${HALF16_NVCC_12} oldest_gpu.cu -Wno-deprecated-gpu-targets -c)

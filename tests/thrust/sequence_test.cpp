@@ -4,6 +4,7 @@
 #include <thrust/device_vector.h>
 #include <thrust/sequence.h>
 
+#include <half16/bfloat16.hpp>
 #include <half16/thrust.hpp>
 
 #include "reference/functions.hpp"
@@ -31,6 +32,13 @@ TEST(Sequence, RoundsEachElementOnceInEveryForm) {
   EXPECT_EQ(first_wrong(x, -30000, 1), n);
   thrust::sequence(x.begin(), x.end(), half16(-3000), half16(0.25));
   EXPECT_EQ(first_wrong(x, -3000, 0.25), n);
+}
+
+// 257 is a tie in bfloat16, and the first value is too small to show beside it in double.
+TEST(Sequence, LetsATinyFirstValueBreakATie) {
+  thrust::device_vector<h16::bfloat16> x(258);
+  thrust::sequence(x.begin(), x.end(), h16::bfloat16(1e-30), h16::bfloat16(1));
+  EXPECT_EQ(float(h16::bfloat16(x[257])), 258);
 }
 
 TEST(Sequence, CountingIteratorRoundsEachElementOnce) {

@@ -1,4 +1,4 @@
-// The parts of Thrust that would count or scale in a 16-bit type. Each is done in double instead, or refused.
+// The parts of Thrust that would count or scale in a 16-bit type. Each rounds once instead, or is refused.
 #pragma once
 
 #include <thrust/iterator/counting_iterator.h>
@@ -6,6 +6,7 @@
 #include <iterator>
 #include <type_traits>
 
+#include "../scalar/functions.hpp"
 #include "../sum/accumulator.hpp"
 
 namespace h16 {
@@ -24,7 +25,7 @@ struct refused_distribution {
 
 template <class T>
 struct sequence_element {
-  HALF16_FUNCTION T operator()(int64 i) const { return T(double(first) + double(step) * double(i)); }
+  HALF16_FUNCTION T operator()(int64 i) const { return h16::fma(step, i, first); }
 
   T first;
   T step;

@@ -12,9 +12,9 @@ template <class>
 class complex;
 _LIBCPP_END_NAMESPACE_STD
 #else
-namespace std {  // NOLINT(bugprone-std-namespace-modification)
+namespace std {
 template <class>
-class complex;
+class complex;  // NOLINT(bugprone-std-namespace-modification)
 }  // namespace std
 #endif
 
@@ -30,7 +30,7 @@ namespace h16::detail {
 template <class T>
 struct refused_complex {
   template <class... Parts>
-  HALF16_HOST_DEVICE refused_complex(const Parts&... /*parts*/) {}  // NOLINT(google-explicit-constructor)
+  HALF16_HOST_DEVICE refused_complex(const Parts&... /*parts*/) {}
   HALF16_HOST_DEVICE ~refused_complex() {
     static_assert(!is_narrow<T>,
                   "half16: complex arithmetic overflows in 8 or 16 bits. Use complex<float>, and store its two parts");
