@@ -28,7 +28,7 @@ class Settings {
   size_t size(const std::string& key, size_t otherwise) const {
     if (!values_.contains(key)) return otherwise;
     const json& value = values_.at(key);
-    require(value.is_number_unsigned() && value >= 1 && value <= 1 << 24, key + " must be a number from 1 to 2^24");
+    require(value.is_number_unsigned() && value >= 1 && value <= 1 << 24, key + " must be an integer from 1 to 2^24");
     return value.get<size_t>();
   }
 

@@ -68,7 +68,10 @@ bool could_be_text(std::string_view start) {
   if (starts_with(start, "\xFE\xFF") || starts_with(start, "\xFF\xFE")) return start.size() > 2;
   // Two or three values often have no control byte, so a shorter file must also end a line.
   const bool is_telling = start.size() >= 8 || (!start.empty() && start.back() == '\n');
-  return is_telling && std::none_of(start.begin(), start.end(), is_control);
+  const auto controls = static_cast<std::size_t>(std::count_if(start.begin(), start.end(), is_control));
+  // Exports of fixed width leave a few NULs in their lines.
+  const bool is_nearly_text = start.find('\n') != absent && controls + count_stray_bytes(start) <= start.size() / 8;
+  return is_telling && (controls == 0 || is_nearly_text);
 }
 
 }  // namespace demo

@@ -121,7 +121,7 @@ class Usage(InTinyFolder):
             ({"n_inner": None}, re.escape("c_fc.weight has the shape [72,136], but config.json needs [72,288]")),
             ({"layer_norm_epsilon": -1}, "layer_norm_epsilon must be"),
             ({"eos_token_id": "end"}, "eos_token_id must"),
-            *(({"n_head": value}, "n_head must be a number") for value in (0, -3, 1.5, "3", None, 2**63)),
+            *(({"n_head": value}, "n_head must be an integer") for value in (0, -3, 1.5, "3", None, 2**63)),
         ]:
             with self.subTest(change):
                 self.config.write_text(json.dumps(TINY | change))
