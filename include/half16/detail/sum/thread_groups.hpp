@@ -40,8 +40,10 @@ class lane_group {
     mask_ = ~0U >> (warp_size - size) << first % warp_size;
   }
 
+  // A thread may write what the others read as soon as it has the total. Shuffles order no memory, so the barrier does.
   template <class Partial>
   __device__ Partial total(const Partial& own) const {
+    ::__syncwarp(mask_);
     return shuffle_words(total_in_first(own), [&](uint32 word) { return ::__shfl_sync(mask_, word, 0, int(width_)); });
   }
 
