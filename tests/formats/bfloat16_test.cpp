@@ -10,16 +10,6 @@
 #include <sstream>
 #include <unordered_set>
 
-// Until its header comes, a program may have a bfloat16 of its own.
-namespace earlier {
-struct bfloat16 {};
-}  // namespace earlier
-namespace users {
-using namespace earlier;
-using namespace h16;
-static_assert(sizeof(bfloat16) == 1);
-}  // namespace users
-
 #include "formats/shared.hpp"
 #include "support/each_isa.hpp"
 

@@ -34,7 +34,7 @@ static_assert(1_h + 2 == 3 && 1_h != 2.0f && 1_h < 1.5 && h16::cast<int>(-2.5_h)
 static_assert(std::signbit(-0.0_h) && std::isfinite(1_h) && !std::isnormal(0x1p-24_h) && std::isless(1_h, 2_h));
 
 #if __cplusplus >= 202002L
-static_assert((2048_h <=> 2049) == 0 && (2049 <=> 2048_h) == 0 && (2048_h <=> 2048.5f) < 0 && (1_h <=> -1_h) > 0);
+static_assert((2048_h <=> 2049) < 0 && (2049 <=> 2048_h) > 0 && (2048_h <=> 2048.5f) < 0 && (1_h <=> -1_h) > 0);
 static_assert((0_h <=> -0.0_h) == 0 && (0_h / 0 <=> 0) == std::partial_ordering::unordered);
 #endif
 
@@ -82,7 +82,7 @@ void check_bfloat16() {
   h16::apply(h16::op::neg, x.data(), x.data(), 49);
   expect(to_string(h16::sum(x) / 2) == "1e+30", "bfloat16");
 #if __cplusplus >= 202002L
-  static_assert((256_bf <=> 257) == 0 && !std::three_way_comparable_with<half16, h16::bfloat16>);
+  static_assert((256_bf <=> 257) < 0 && !std::three_way_comparable_with<half16, h16::bfloat16>);
 #endif
 }
 

@@ -76,7 +76,7 @@ HALF16_LAUNCHER cudaError_t launch_rows(cudaStream_t stream, const row_call<Op>&
   const size_t tiles = (fragments - 1) / threads_per_block + 1;
   // A term is added within its fragment, and then along a block's tiles and a row's parts, which together take at most
   // tiles + 1 additions. After each of those two, it goes up a tree of the block's threads, which has eight levels.
-  const row_length length(n, elements_in_fragment + (tiles + 1) + 2 * 8);
+  const row_length length(n, elements_in_fragment + (tiles + 1) + 8 + 8);
 
   if (fragments <= warp_size) {
     const int log_width = top_bit(2 * fragments - 1);
