@@ -5,8 +5,8 @@
 
 #include "detail/array/cpu/apply.hpp"
 #include "detail/array/cpu/convert.hpp"
-#include "detail/array/cpu/parallel.hpp"
-#include "detail/array/cpu/reduce.hpp"
+#include "detail/executor/cpu/parallel.hpp"
+#include "detail/sum/cpu/total.hpp"
 #include "detail/array/cpu/round_stochastic.hpp"
 #include "detail/sum/accumulator.hpp"
 #include "half16.hpp"

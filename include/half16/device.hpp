@@ -13,10 +13,10 @@
 #if !defined(__CUDACC_RTC__)
 #include "detail/array/gpu/device_apply.hpp"
 #include "detail/array/gpu/device_convert.hpp"
-#include "detail/rows/gpu/device_reduce.hpp"
+#include "detail/sum/gpu/device_reduce.hpp"
 #endif
 #include "detail/interop/kernel_calls.hpp"
-#include "detail/rows/gpu/group_statistics.hpp"
+#include "detail/sum/gpu/group_statistics.hpp"
 #include "detail/sum/accumulator.hpp"
 
 #include "detail/base/restore_macros.hpp"

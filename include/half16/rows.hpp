@@ -4,23 +4,23 @@
 
 #include "detail/base/hide_macros.hpp"
 
-#include "detail/rows/matrix_view.hpp"
+#include "detail/view/matrix_view.hpp"
 #include "detail/sum/accumulator.hpp"
 #include "half16.hpp"
 
 #if HALF16_CUDA
-#include "detail/rows/gpu/group_statistics.hpp"
+#include "detail/sum/gpu/group_statistics.hpp"
 #endif
 
 #if !defined(__CUDACC_RTC__)
-#include "detail/products/cpu/product_calls.hpp"
-#include "detail/rows/cpu/row_statistics.hpp"
+#include "detail/products/cpu/multiply.hpp"
+#include "detail/sum/cpu/row_statistics.hpp"
 #include "detail/rows/cpu/row_walk.hpp"
 #if HALF16_CUDA
 #include "detail/products/gpu/device_products.hpp"
 #include "detail/rows/gpu/device_rows.hpp"
-#include "detail/rows/gpu/device_statistics.hpp"
-#include "detail/rows/gpu/refusal.hpp"
+#include "detail/sum/gpu/device_statistics.hpp"
+#include "detail/executor/gpu/cuda_errors.hpp"
 #endif
 #endif
 

@@ -1,7 +1,7 @@
 // linear and matmul on the CPU, against the integer reference.
 #include <pthread.h>
 
-#include "half16/detail/array/status.hpp"
+#include "half16/detail/view/status.hpp"
 #include "products/cases.hpp"
 #include "products/subject.hpp"
 #include "support/each_isa.hpp"

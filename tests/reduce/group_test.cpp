@@ -1,7 +1,7 @@
 // The warp and block calls, in the kernels of group_kernels.cu and of the NCCL example.
 #include <gtest/gtest.h>
 
-#include <half16/detail/rows/matrix_view.hpp>
+#include <half16/detail/view/matrix_view.hpp>
 
 #include "common/nvrtc.hpp"
 #include "device/harness.hpp"

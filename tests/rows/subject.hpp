@@ -4,7 +4,7 @@
 
 #include <functional>
 
-#include "half16/detail/array/status.hpp"
+#include "half16/detail/view/status.hpp"
 #include "rows/cases.hpp"
 
 namespace rows {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "../number/storage.hpp"
-#include "../sum/thread_groups.hpp"
+#include "../executor/gpu/thread_groups.hpp"
 
 namespace h16::detail {
 

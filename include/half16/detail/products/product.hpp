@@ -1,7 +1,7 @@
 // The arguments of linear and matmul as one thing, and their checks.
 #pragma once
 
-#include "../rows/view_arguments.hpp"
+#include "../view/view_arguments.hpp"
 
 namespace h16::detail {
 

@@ -1,7 +1,7 @@
 // What the array calls on the CPU and the GPU share: layouts, the three operations, and the checks on their arguments.
 #pragma once
 
-#include "../array/status.hpp"
+#include "../view/status.hpp"
 #include "affine.hpp"
 
 namespace h16 {

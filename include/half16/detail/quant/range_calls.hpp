@@ -1,7 +1,7 @@
 // The CPU's quantized arrays as contiguous ranges.
 #pragma once
 
-#include "../array/cpu/ranges.hpp"
+#include "../view/ranges.hpp"
 #include "cpu_calls.hpp"
 
 namespace h16 {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "../scalar/functions.hpp"
-#include "../sum/exact_sum.hpp"
+#include "../exact/exact_sum.hpp"
 #include "norm_ties.hpp"
 
 namespace h16::detail {

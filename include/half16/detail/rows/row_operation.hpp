@@ -8,7 +8,7 @@
 //   exact    from the extent: include(x) and add(other) over the whole row, and then result(...), the last stage
 #pragma once
 
-#include "brackets.hpp"
+#include "../exact/interval.hpp"
 
 namespace h16::detail {
 

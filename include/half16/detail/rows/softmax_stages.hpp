@@ -3,7 +3,7 @@
 #pragma once
 
 #include "../math/series.hpp"
-#include "peak.hpp"
+#include "../sum/peak.hpp"
 #include "row_operation.hpp"
 
 namespace h16::detail {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "../number/operands.hpp"
-#include "exact_sum.hpp"
+#include "../exact/exact_sum.hpp"
 
 namespace h16 {
 

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "../simd/floats.hpp"
-#include "exact_sum.hpp"
+#include "../exact/exact_sum.hpp"
 
 namespace h16::detail {
 

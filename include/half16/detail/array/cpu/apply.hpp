@@ -6,7 +6,7 @@
 #include "../../scalar/op.hpp"
 #include "../fused.hpp"
 #include "fused_operations.hpp"
-#include "ranges.hpp"
+#include "../../view/ranges.hpp"
 #include "walk.hpp"
 
 namespace h16 {

@@ -4,7 +4,7 @@
 #include "../../number/dtype.hpp"
 #include "../../simd/lane_casts.hpp"
 #include "../element_cast.hpp"
-#include "ranges.hpp"
+#include "../../view/ranges.hpp"
 #include "walk.hpp"
 
 namespace h16 {

@@ -6,7 +6,7 @@
 
 #include "../../simd/batch.hpp"
 #include "../../simd/float8_lanes.hpp"
-#include "cache_hints.hpp"
+#include "../../base/cache_hints.hpp"
 
 namespace h16::detail {
 

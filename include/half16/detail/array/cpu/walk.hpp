@@ -6,8 +6,8 @@
 #pragma once
 
 #include "../in_place.hpp"
-#include "isa.hpp"
-#include "parallel.hpp"
+#include "../../executor/cpu/isa.hpp"
+#include "../../executor/cpu/parallel.hpp"
 #include "sources.hpp"
 
 namespace h16::detail {

@@ -2,8 +2,8 @@
 // chunks for each thread of a warp. The strays before the first tile and after the last go one to a thread.
 #pragma once
 
-#include "chunk.hpp"
-#include "launch.hpp"
+#include "../../executor/gpu/chunk.hpp"
+#include "../../executor/gpu/launch.hpp"
 
 namespace h16::detail {
 

@@ -3,7 +3,7 @@
 
 #include <memory>
 
-#include "../../array/cpu/cache_hints.hpp"
+#include "../../base/cache_hints.hpp"
 
 namespace h16::detail {
 

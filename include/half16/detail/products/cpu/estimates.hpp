@@ -1,8 +1,8 @@
 // Rounds a block of sums in double, by the rule of settling.hpp, and lists the outputs that stay open.
 #pragma once
 
-#include "../../rows/matrix_view.hpp"
-#include "../settling.hpp"
+#include "../../view/matrix_view.hpp"
+#include "../../exact/sum_error.hpp"
 #include "strip.hpp"
 
 namespace h16::detail {

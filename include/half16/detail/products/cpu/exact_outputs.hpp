@@ -1,7 +1,7 @@
 // The last stage of a product: the outputs that no estimate settles, as exact sums.
 #pragma once
 
-#include "../../array/cpu/reduce.hpp"
+#include "../../sum/cpu/total.hpp"
 #include "../product.hpp"
 #include "transposition.hpp"
 

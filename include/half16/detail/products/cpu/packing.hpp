@@ -2,8 +2,8 @@
 // column's squares to `squares`, and lowers its entry of `units`.
 #pragma once
 
-#include "../../array/cpu/cache_hints.hpp"
-#include "../../rows/matrix_view.hpp"
+#include "../../base/cache_hints.hpp"
+#include "../../view/matrix_view.hpp"
 #include "strip.hpp"
 
 namespace h16::detail {

@@ -4,8 +4,8 @@
 // its anchor is ready and its memory has arrived.
 #pragma once
 
-#include "../../array/cpu/cache_hints.hpp"
-#include "../../rows/matrix_view.hpp"
+#include "../../base/cache_hints.hpp"
+#include "../../view/matrix_view.hpp"
 #include "anchored_sums.hpp"
 
 namespace h16::detail {

@@ -4,7 +4,7 @@
 
 #include <cstring>
 
-#include "../../rows/brackets.hpp"
+#include "../../exact/interval.hpp"
 #include "../../simd/doubles.hpp"
 #include "../../simd/integers.hpp"
 #include "../../sum/digit_sums.hpp"

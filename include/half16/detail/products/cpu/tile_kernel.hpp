@@ -3,8 +3,8 @@
 
 #include <utility>
 
-#include "../../array/cpu/cache_hints.hpp"
-#include "../../rows/matrix_view.hpp"
+#include "../../base/cache_hints.hpp"
+#include "../../view/matrix_view.hpp"
 #include "strip.hpp"
 
 namespace h16::detail {

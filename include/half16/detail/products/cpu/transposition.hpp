@@ -1,8 +1,8 @@
 // Turns the rows of a block of 16-bit numbers into columns.
 #pragma once
 
-#include "../../array/cpu/cache_hints.hpp"
-#include "../../rows/matrix_view.hpp"
+#include "../../base/cache_hints.hpp"
+#include "../../view/matrix_view.hpp"
 #include "strip.hpp"
 
 namespace h16::detail {

@@ -1,7 +1,7 @@
 // h16::device::linear and matmul, and their choice of tiles. No choice can change a result.
 #pragma once
 
-#include "../../rows/gpu/refusal.hpp"
+#include "../../executor/gpu/cuda_errors.hpp"
 #include "product_kernel.hpp"
 
 namespace h16 {

@@ -1,8 +1,8 @@
 // 16-bit numbers as doubles, and what is gathered about them on the way to bound the error of their sums.
 #pragma once
 
-#include "../../array/gpu/launch.hpp"
-#include "../settling.hpp"
+#include "../../executor/gpu/launch.hpp"
+#include "../../exact/sum_error.hpp"
 
 namespace h16::detail::gpu_product {
 

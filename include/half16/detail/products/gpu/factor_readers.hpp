@@ -6,7 +6,7 @@
 // directly. Warps then share nothing, and wait at no barrier, until their sums are done.
 #pragma once
 
-#include "../../rows/matrix_view.hpp"
+#include "../../view/matrix_view.hpp"
 #include "double_terms.hpp"
 
 namespace h16::detail::gpu_product {

@@ -1,7 +1,7 @@
 // A whole warp does again an output that its tile's sum left open.
 #pragma once
 
-#include "../../sum/thread_groups.hpp"
+#include "../../executor/gpu/thread_groups.hpp"
 #include "double_terms.hpp"
 
 namespace h16::detail::gpu_product {

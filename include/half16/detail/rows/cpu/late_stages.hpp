@@ -4,7 +4,7 @@
 #include <optional>
 #include <utility>
 
-#include "../../array/cpu/reduce.hpp"
+#include "../../sum/cpu/total.hpp"
 #include "row_group.hpp"
 
 namespace h16::detail {

@@ -4,11 +4,11 @@
 #include <algorithm>
 #include <cstring>
 
-#include "../../array/cpu/cache_hints.hpp"
-#include "../../array/cpu/isa.hpp"
+#include "../../base/cache_hints.hpp"
+#include "../../executor/cpu/isa.hpp"
 #include "../../simd/batch.hpp"
 #include "../../simd/doubles.hpp"
-#include "../matrix_view.hpp"
+#include "../../view/matrix_view.hpp"
 #include "../row_operation.hpp"
 
 namespace h16::detail {

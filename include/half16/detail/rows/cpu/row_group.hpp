@@ -3,7 +3,7 @@
 
 #include <new>
 
-#include "../../array/cpu/reduce.hpp"
+#include "../../sum/cpu/total.hpp"
 #include "rough_exponentials.hpp"
 
 namespace h16::detail {

@@ -4,10 +4,10 @@
 #include <memory>
 #include <utility>
 
-#include "../operation_arguments.hpp"
+#include "../row_calls.hpp"
 #include "row_writing.hpp"
-#include "spread_rows.hpp"
-#include "standard_mode.hpp"
+#include "../../executor/cpu/spread_rows.hpp"
+#include "../../exact/standard_mode.hpp"
 
 namespace h16 {
 namespace detail {

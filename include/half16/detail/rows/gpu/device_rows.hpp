@@ -2,7 +2,7 @@
 #pragma once
 
 #include "divided_rows.hpp"
-#include "refusal.hpp"
+#include "../../executor/gpu/cuda_errors.hpp"
 
 namespace h16 {
 namespace detail {

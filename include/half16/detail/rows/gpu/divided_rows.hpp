@@ -5,7 +5,7 @@
 #pragma once
 
 #include "block_passes.hpp"
-#include "row_division.hpp"
+#include "../../executor/gpu/row_division.hpp"
 
 namespace h16::detail {
 

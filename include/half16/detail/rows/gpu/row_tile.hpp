@@ -1,9 +1,9 @@
 // The first two stages, on the elements that a thread holds in its registers.
 #pragma once
 
-#include "../operation_arguments.hpp"
-#include "gradual_lanes.hpp"
-#include "row_layout.hpp"
+#include "../row_calls.hpp"
+#include "../../exact/gpu_lanes.hpp"
+#include "../../executor/gpu/row_layout.hpp"
 
 namespace h16::detail {
 

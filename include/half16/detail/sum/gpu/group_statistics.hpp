@@ -1,8 +1,8 @@
 // Exact sums and the statistics of a row, worked out by a warp or a block inside any kernel.
 #pragma once
 
-#include "../../sum/accumulator.hpp"
-#include "../../sum/thread_groups.hpp"
+#include "../accumulator.hpp"
+#include "../../executor/gpu/thread_groups.hpp"
 #include "../statistic.hpp"
 #include "thread_total.hpp"
 

@@ -2,7 +2,7 @@
 // unless the terms differ greatly in size. Exact additions come out the same in any order, under any compiler flags.
 #pragma once
 
-#include "digit_sums.hpp"
+#include "../digit_sums.hpp"
 
 namespace h16::detail {
 

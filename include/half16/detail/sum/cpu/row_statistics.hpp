@@ -3,9 +3,9 @@
 
 #include <cstring>
 
-#include "../../array/cpu/reduce.hpp"
-#include "../statistic_arguments.hpp"
-#include "spread_rows.hpp"
+#include "total.hpp"
+#include "../statistic_calls.hpp"
+#include "../../executor/cpu/spread_rows.hpp"
 
 namespace h16 {
 namespace detail {

@@ -1,7 +1,7 @@
 // Keeps subnormal floats, and rounds to nearest, for as long as it lives.
 #pragma once
 
-#include "../../base/traits.hpp"
+#include "../base/traits.hpp"
 
 namespace h16::detail {
 

@@ -1,9 +1,9 @@
 // h16::device::row_sum, row_mean, row_max and row_argmax.
 #pragma once
 
-#include "../statistic_arguments.hpp"
+#include "../statistic_calls.hpp"
 #include "long_statistics.hpp"
-#include "refusal.hpp"
+#include "../../executor/gpu/cuda_errors.hpp"
 
 namespace h16 {
 namespace detail {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "statistic.hpp"
-#include "view_arguments.hpp"
+#include "../view/view_arguments.hpp"
 
 namespace h16::detail {
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "../../simd/single_lane.hpp"
-#include "../../sum/term_range.hpp"
-#include "row_layout.hpp"
+#include "../term_range.hpp"
+#include "../../executor/gpu/row_layout.hpp"
 
 namespace h16::detail {
 

@@ -9,7 +9,7 @@
 // has padding in those places, and no byte outside the row is touched.
 #pragma once
 
-#include "../../array/gpu/chunk.hpp"
+#include "chunk.hpp"
 
 namespace h16::detail {
 

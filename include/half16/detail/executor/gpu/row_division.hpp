@@ -1,7 +1,7 @@
 // When a call divides each row among several blocks, which then meet in scratch memory.
 #pragma once
 
-#include "../../array/gpu/scratch.hpp"
+#include "scratch.hpp"
 
 namespace h16::detail {
 

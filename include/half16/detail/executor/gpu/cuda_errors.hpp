@@ -3,7 +3,7 @@
 
 #include <cuda_runtime.h>
 
-#include "../../array/status.hpp"
+#include "../../view/status.hpp"
 #include "../../base/process_wide.hpp"
 
 namespace h16 {

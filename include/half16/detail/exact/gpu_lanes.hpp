@@ -2,7 +2,7 @@
 // which leaves inline PTX alone, and fuse in double.
 #pragma once
 
-#include "../../simd/single_lane.hpp"
+#include "../simd/single_lane.hpp"
 
 namespace h16::detail {
 

@@ -3,7 +3,7 @@
 
 #include <cuda_runtime.h>
 
-#include "../../sum/thread_groups.hpp"
+#include "thread_groups.hpp"
 
 // For kernels, and every host function that leads to one. The files of a program may differ in their -arch and in what
 // the null stream means, so the linker must not let one file's copy stand in for another's.

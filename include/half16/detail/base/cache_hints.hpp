@@ -1,7 +1,7 @@
 // What the array loops tell the cache.
 #pragma once
 
-#include "../../base/config.hpp"
+#include "config.hpp"
 
 namespace h16::detail {
 

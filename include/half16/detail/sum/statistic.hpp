@@ -2,7 +2,7 @@
 // be added in any order.
 #pragma once
 
-#include "../sum/exact_sum.hpp"
+#include "../exact/exact_sum.hpp"
 #include "peak.hpp"
 
 namespace h16::detail {

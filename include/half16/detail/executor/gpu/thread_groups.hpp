@@ -2,7 +2,7 @@
 // changes nothing. Every thread of the group must call total, and gets it.
 #pragma once
 
-#include "../number/families.hpp"
+#include "../../number/families.hpp"
 
 namespace h16::detail {
 

@@ -1,9 +1,9 @@
 // The statistics of rows that get a block each, or several. Sums and dot products of whole arrays are such rows too.
 #pragma once
 
-#include "../matrix_view.hpp"
+#include "../../view/matrix_view.hpp"
 #include "group_statistics.hpp"
-#include "row_division.hpp"
+#include "../../executor/gpu/row_division.hpp"
 
 namespace h16::detail {
 

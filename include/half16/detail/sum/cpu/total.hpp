@@ -5,12 +5,12 @@
 #include <cstring>
 #include <optional>
 
-#include "../../sum/double_dot.hpp"
-#include "../../sum/term_range.hpp"
-#include "cache_hints.hpp"
-#include "isa.hpp"
-#include "parallel.hpp"
-#include "reduce_inputs.hpp"
+#include "double_dot.hpp"
+#include "../term_range.hpp"
+#include "../../base/cache_hints.hpp"
+#include "../../executor/cpu/isa.hpp"
+#include "../../executor/cpu/parallel.hpp"
+#include "../sum_calls.hpp"
 
 namespace h16 {
 namespace detail {

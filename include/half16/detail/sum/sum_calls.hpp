@@ -2,7 +2,7 @@
 // preferred where argument-dependent lookup finds both.
 #pragma once
 
-#include "ranges.hpp"
+#include "../view/ranges.hpp"
 
 namespace h16::detail {
 

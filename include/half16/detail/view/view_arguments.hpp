@@ -4,7 +4,7 @@
 #include <initializer_list>
 #include <type_traits>
 
-#include "../array/status.hpp"
+#include "status.hpp"
 #include "../number/type.hpp"
 #include "matrix_view.hpp"
 

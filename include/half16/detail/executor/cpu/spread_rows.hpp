@@ -1,7 +1,7 @@
 // How threads share a call on rows.
 #pragma once
 
-#include "../../array/cpu/parallel.hpp"
+#include "parallel.hpp"
 
 namespace h16::detail {
 

@@ -3,7 +3,7 @@
 
 #include "norm_operation.hpp"
 #include "softmax_operation.hpp"
-#include "view_arguments.hpp"
+#include "../view/view_arguments.hpp"
 
 namespace h16::detail {
 

@@ -8,8 +8,8 @@
 #include <type_traits>
 #include <utility>
 
-#include "../../number/type.hpp"
-#include "../status.hpp"
+#include "../number/type.hpp"
+#include "status.hpp"
 
 namespace h16::detail {
 
