@@ -1,13 +1,12 @@
-// Arrays on the CPU, in the best SIMD that it has. Any length, any element alignment, and safe from any thread.
+// Functions, casts and exact sums over arrays of any length and element alignment: on the CPU, in the best SIMD that it
+// has, and under a CUDA compiler on the GPU too.
 #pragma once
 
 #include "detail/base/hide_macros.hpp"
 
-#include "detail/array/cpu/apply.hpp"
-#include "detail/array/cpu/convert.hpp"
-#include "detail/executor/cpu/parallel.hpp"
-#include "detail/sum/cpu/total.hpp"
-#include "detail/array/cpu/round_stochastic.hpp"
+#include "detail/calls/apply.hpp"
+#include "detail/calls/casts.hpp"
+#include "detail/calls/sums.hpp"
 #include "detail/sum/accumulator.hpp"
 #include "half16.hpp"
 

@@ -1,5 +1,4 @@
-// Arrays on the GPU. Calls take device pointers of any element alignment, queue their work on a stream, do not
-// synchronize, and return the launch's error. NVRTC gets the calls that are made inside kernels.
+// Atomics, shuffles and exact sums for your own kernels, under nvcc and NVRTC. Under nvcc, also the calls of array.hpp.
 #pragma once
 
 #include "detail/base/hide_macros.hpp"
@@ -11,12 +10,11 @@
 #endif
 
 #if !defined(__CUDACC_RTC__)
-#include "detail/array/gpu/device_apply.hpp"
-#include "detail/array/gpu/device_convert.hpp"
-#include "detail/sum/gpu/device_reduce.hpp"
+#include "array.hpp"
+#include "detail/interop/cuda_pointers.hpp"
 #endif
 #include "detail/interop/kernel_calls.hpp"
-#include "detail/sum/gpu/group_statistics.hpp"
 #include "detail/sum/accumulator.hpp"
+#include "detail/sum/gpu/group_statistics.hpp"
 
 #include "detail/base/restore_macros.hpp"

@@ -9,11 +9,7 @@
 #include "half16.hpp"
 
 #if !defined(__CUDACC_RTC__)
-#include "detail/quant/cpu_calls.hpp"
-#include "detail/quant/range_calls.hpp"
-#if HALF16_CUDA
-#include "detail/quant/device_calls.hpp"
-#endif
+#include "detail/calls/quantization.hpp"
 #endif
 
 #include "detail/base/restore_macros.hpp"

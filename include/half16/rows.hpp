@@ -4,8 +4,8 @@
 
 #include "detail/base/hide_macros.hpp"
 
-#include "detail/view/matrix_view.hpp"
 #include "detail/sum/accumulator.hpp"
+#include "detail/view/matrix_view.hpp"
 #include "half16.hpp"
 
 #if HALF16_CUDA
@@ -13,15 +13,9 @@
 #endif
 
 #if !defined(__CUDACC_RTC__)
-#include "detail/products/cpu/multiply.hpp"
-#include "detail/sum/cpu/row_statistics.hpp"
-#include "detail/rows/cpu/row_walk.hpp"
-#if HALF16_CUDA
-#include "detail/products/gpu/device_products.hpp"
-#include "detail/rows/gpu/device_rows.hpp"
-#include "detail/sum/gpu/device_statistics.hpp"
-#include "detail/executor/gpu/cuda_errors.hpp"
-#endif
+#include "detail/calls/products.hpp"
+#include "detail/calls/rows.hpp"
+#include "detail/calls/statistics.hpp"
 #endif
 
 #include "detail/base/restore_macros.hpp"

@@ -154,11 +154,6 @@ TEST(Ranges, LeaveOtherCallsAsTheyWere) {
   Halves values(2, 1);
   float wide[2] = {};
   EXPECT_EQ(apply(op::neg, values.data(), wide, 2), 8);
-  using Neg = std::remove_const_t<decltype(op::neg)>;
-  void (*const by_address)(Neg, const half16*, half16*, std::size_t) = h16::apply<Neg>;
-  by_address(op::neg, values.data(), values.data(), 2);
-  EXPECT_EQ(values[1], -1);
-  static_assert(std::is_same_v<decltype(&half16::bits), unsigned short (half16::*)() const>);
   EXPECT_EQ(apply(op::neg, values, values), 7);
   half16 halves[3] = {1, 2, 3};
   signed char bytes[4] = {};

@@ -14,7 +14,6 @@ void CALLS_OF_THIS_FILE(unsigned char* memory) {
   void* const workspace = memory + 6144;
   const h16::quant::layout shape{1, 1, 1};
   device::apply(h16::op::neg, x, x, 1);
-  device::apply(h16::op::neg, x, {x}, 1);
   device::apply(h16::op::add, x, 1, x, 1);
   device::apply(h16::op::fma, x, x, x, x, 1);
   device::sum(x, floats, 1);

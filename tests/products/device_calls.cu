@@ -12,12 +12,12 @@ h16::matrix_view<T> view_of(View m) {
 }
 
 template <bool IsLinear, class Product>
-cudaError_t launch_with(Tile tile, cudaStream_t stream, const Product& p) {
-  namespace gpu = h16::detail::gpu_product;
-  if (tile == Tile::square) return gpu::launch_tiles<gpu::square_tile, IsLinear>(stream, p);
-  if (tile == Tile::flat) return gpu::launch_tiles<gpu::flat_tile, IsLinear>(stream, p);
-  if (tile == Tile::one_row && !IsLinear) return gpu::launch_tiles<gpu::one_row_tile, false>(stream, p);
-  return gpu::launch_tiles<gpu::four_output_tile, IsLinear>(stream, p);
+h16::status launch_with(Tile tile, const h16::gpu& on, const Product& p) {
+  namespace tiles = h16::detail::gpu_product;
+  if (tile == Tile::square) return tiles::launch_tiles<tiles::square_tile, IsLinear>(on, p);
+  if (tile == Tile::flat) return tiles::launch_tiles<tiles::flat_tile, IsLinear>(on, p);
+  if (tile == Tile::one_row && !IsLinear) return tiles::launch_tiles<tiles::one_row_tile, false>(on, p);
+  return tiles::launch_tiles<tiles::four_output_tile, IsLinear>(on, p);
 }
 
 template <class Ours, class Cudas, class Out>
@@ -32,7 +32,9 @@ cudaError_t launch_as(const DeviceRequest& request) {
     return call.is_linear ? h16::device::linear(a, b, out, bias, stream) : h16::device::matmul(a, b, out, stream);
   }
   const auto p = h16::detail::product_of(a, b, out, bias, call.is_linear);
-  return call.is_linear ? launch_with<true>(request.tile, stream, p) : launch_with<false>(request.tile, stream, p);
+  const h16::gpu on(stream);
+  return h16::detail::as_cuda_error(call.is_linear ? launch_with<true>(request.tile, on, p)
+                                                   : launch_with<false>(request.tile, on, p));
 }
 
 template <class Ours, class Cudas>

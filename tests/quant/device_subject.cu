@@ -39,7 +39,8 @@ cudaError_t launch(const Call& host, const Call& call, quant::status* outcome, c
   namespace device = h16::device;
   if (call.form == Form::scalar) {
     const std::size_t blocks = call.channels / h16::detail::threads_per_block + 1;
-    return h16::detail::launch_blocks(nullptr, blocks, scalar_calls<In, Out>, call, in, out);
+    return h16::detail::as_cuda_error(
+        h16::detail::launch_blocks(h16::gpu(), blocks, scalar_calls<In, Out>, call, in, out));
   }
   const bool per_tensor = call.form == Form::per_tensor;
   if constexpr (is_real<In>) {

@@ -51,7 +51,7 @@ TEST_P(Reductions, MeanEqualsMpfr) {
   }
   const std::vector<half16> ones(100'000, 1);
   EXPECT_EQ(h16::mean(ones.data(), ones.size()).bits(), 0x3C00);
-  EXPECT_TRUE(isnan(h16::mean(nullptr, 0)));
+  EXPECT_TRUE(isnan(h16::mean(ones.data(), 0)));
   // 1 + 2^-11 + 2^-26, which float would round to a tie.
   EXPECT_EQ(h16::mean(std::array{half16(4), half16(0x1p-9), half16(0x1p-24), half16(0)}).bits(), 0x3C01);
 }
@@ -60,25 +60,23 @@ TEST(Inputs, MayBeRangesOrCudaHalves) {
   const std::vector<half16> vector = {300, 1, 2};
   half16 plain[] = {300, 1, 0};
   const auto* const cudas = reinterpret_cast<const __half*>(vector.data());
-  const auto check = [&](auto... policy) {
-    EXPECT_EQ(h16::sum<float>(policy..., vector), 303);
-    EXPECT_EQ(h16::sum<float>(policy..., plain, 1), 300);
-    EXPECT_EQ(h16::sum<float>(policy..., cudas, 3), 303);
-    EXPECT_EQ(h16::mean<float>(policy..., vector), 101);
-    EXPECT_EQ(h16::mean<float>(policy..., cudas, 2), 150.5);
-    EXPECT_EQ(h16::dot<float>(policy..., vector, plain), 90001.0F);
-    EXPECT_EQ(h16::dot<float>(policy..., plain, cudas, 3), 90001);
-    EXPECT_FALSE(h16::dot(policy..., vector, std::array<half16, 2>{}).has_value());
-    EXPECT_EQ(h16::sum(policy..., nullptr, 0).bits(), 0);
-    EXPECT_TRUE(isnan(h16::mean(policy..., std::vector<half16>())));
+  const auto check = [&](auto... on) {
+    EXPECT_EQ(h16::sum<float>(on..., vector), 303);
+    EXPECT_EQ(h16::sum<float>(on..., plain, 1), 300);
+    EXPECT_EQ(h16::sum<float>(on..., cudas, 3), 303);
+    EXPECT_EQ(h16::mean<float>(on..., vector), 101);
+    EXPECT_EQ(h16::mean<float>(on..., cudas, 2), 150.5);
+    EXPECT_EQ(h16::dot<float>(on..., vector, plain), 90001.0F);
+    EXPECT_EQ(h16::dot<float>(on..., plain, cudas, 3), 90001);
+    EXPECT_FALSE(h16::dot(on..., vector, std::array<half16, 2>{}).has_value());
+    EXPECT_EQ(h16::sum(on..., static_cast<const half16*>(nullptr), 0).bits(), 0);
+    EXPECT_TRUE(isnan(h16::mean(on..., std::vector<half16>())));
   };
   check();
   check(h16::parallel);
-  using Function = float (*)(const half16*, std::size_t);
-  EXPECT_EQ(Function{h16::sum<float>}(plain, 1), 300);
 }
 
-// Argument-dependent lookup finds the library's functions too, which must not take these calls.
+// Argument-dependent lookup must not find the library's functions, which would take these calls.
 namespace users_own {
 struct View {
   View(const std::vector<half16>& /*values*/) {}
@@ -258,7 +256,7 @@ bool same_as_serial(const half16* start, Call call) {
 }
 
 #define EXPECT_SAME_AS_SERIAL(function, ...) \
-  EXPECT_TRUE(same_as_serial(a, [&](void* out, auto... policy) { h16::function(policy..., __VA_ARGS__); }))
+  EXPECT_TRUE(same_as_serial(a, [&](void* out, auto... on) { h16::function(on..., __VA_ARGS__); }))
 
 TEST_P(Parallel, ApplyAndConvertEqualTheSerialCalls) {
   const auto as_halves = [](void* out) { return static_cast<half16*>(out); };

@@ -28,7 +28,7 @@ void for_scales_and_tops(long double least, Check check) {
         exponents.push_back(exponent);
       }
       detail::unmasked_range<detail::format_of<T>> range;
-      include_in(range, top.bits());
+      range.include(top.bits());
       check(detail::softmax_scale(detail::bit_cast<std::uint32_t>(scale)), range, below, exponents);
     }
   }
@@ -45,13 +45,12 @@ void expect_rough_terms_within_bound() {
     // Each value is a row of its own, with the top's range.
     const detail::rough_exponentials rough(scale);
     const std::vector<decltype(range)> ranges(below.size(), range);
-    std::vector<detail::row_sums> sums(below.size());
+    std::vector<detail::exponential_sums<double, false>> sums(below.size());
     detail::run_on<detail::rough_exponentials>(h16::active_isa(), rough,
                                                h16::matrix_view<const T>(below.data(), below.size(), 1), ranges.data(),
                                                sums.data(), h16::matrix_view<float>());
     for (std::size_t i = 0; i < below.size(); ++i) {
-      ASSERT_TRUE(rough.finish<false>(range, sums[i]));
-      worst = std::max(worst, error_of(sums[i].first, exponents[i]));
+      worst = std::max(worst, error_of(rough.finish(range, sums[i].terms), exponents[i]));
     }
     ASSERT_LE(worst, detail::rough_exponentials::error);
   });
@@ -77,7 +76,7 @@ void expect_terms_within_bound() {
     for (std::size_t i = 0; i < below.size(); ++i) {
       const double term = value_of(summer.term(detail::wide_lane(double{below[i]})));
       const double bound =
-          detail::economized_exp2::error - 4 * detail::double_rounding * static_cast<double>(exponents[i]);
+          detail::economized_exp2::error - 4 * detail::double_roundoff * static_cast<double>(exponents[i]);
       ASSERT_LE(error_of(term, exponents[i]), bound) << double{below[i]};
     }
   });

@@ -94,6 +94,13 @@
 #define HALF16_END_MEMBER_TEMPLATES
 #endif
 
+// Before a template for both sides that calls what it is given, which may then be host code or device code.
+#if defined(__NVCC__)
+#define HALF16_CALLS_EITHER_SIDE _Pragma("nv_exec_check_disable")
+#else
+#define HALF16_CALLS_EITHER_SIDE
+#endif
+
 // For inline variables. GCC would otherwise make unique symbols, which keep a shared library from being unloaded.
 #if defined(__GNUC__) && defined(__ELF__)
 #define HALF16_HIDDEN __attribute__((__visibility__("hidden")))

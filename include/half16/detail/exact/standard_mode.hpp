@@ -1,4 +1,5 @@
-// Keeps subnormal floats, and rounds to nearest, for as long as it lives.
+// How a CPU keeps subnormal floats, which bfloat16's subnormals are. Rows and products clear FTZ and DAZ, and round to
+// nearest, for as long as a call lasts, so that no proof has to allow for flushing. OpenMP's threads borrow that mode.
 #pragma once
 
 #include "../base/traits.hpp"

@@ -1,8 +1,8 @@
 // CUDA's warp shuffles and matches, on our types. Without these, a half16 would be widened to float.
 #pragma once
 
-#include "../number/storage.hpp"
 #include "../executor/gpu/thread_groups.hpp"
+#include "../number/storage.hpp"
 
 namespace h16::detail {
 

@@ -85,43 +85,62 @@ HALF16_HOST_FUNCTION void walk_runs(isa set, Operation operation, Table table, q
   }
 }
 
-// What is wrong with a call, or else the instruction set that can do it.
-struct verdict {
-  h16::status status;
-  isa set;
-};
+// Calls run(lanes), with the operation's form for SIMD.
+template <class Q, class Real, class Table, class Run>
+HALF16_HOST_INLINE void with_lanes(quantizing<Q, Real> operation, Table /*table*/, size_t /*channels*/, Run run) {
+  run(quantizing_lanes<Q, Real>{operation});
+}
+template <class R, class Q, class Table, class Run>
+HALF16_HOST_INLINE void with_lanes(dequantizing<R, Q> /*operation*/, Table /*table*/, size_t /*channels*/, Run run) {
+  run(dequantizing_lanes<R, Q>{});
+}
+template <class Q, class Run>
+HALF16_HOST_INLINE void with_lanes(requantizing<Q> operation, const quant::multiplier* table, size_t channels,
+                                   Run run) {
+  using quant::scheme;
+  bool shifts_left = false;
+  for (size_t channel = 0; channel < channels; ++channel) shifts_left |= table[channel].shift >= 0;
+  if (operation.how == scheme::tflite) return run(requantizing_lanes<Q, scheme::tflite>{operation, shifts_left});
+  if (operation.how == scheme::upward) return run(requantizing_lanes<Q, scheme::upward>{operation, shifts_left});
+  run(requantizing_lanes<Q, scheme::to_nearest>{operation, shifts_left});
+}
 
-template <class Operation, class Table>
-HALF16_HOST_FUNCTION verdict examine(Operation operation, Table table, quant::layout shape, const void* in,
-                                     const void* out) {
-  verdict found{check_arrays(shape, table, in, out), active_isa()};
-  for (size_t channel = 0; channel < shape.channels && found.status == status::ok; ++channel) {
-    found.status = operation.check(table[channel]);
-    if (!operation.suits(table[channel])) found.set = isa::scalar;
+template <class Lanes, class Table>
+HALF16_HOST_FUNCTION isa isa_that_suits(const Lanes& lanes, Table table, size_t channels) {
+  for (size_t channel = 0; channel < channels; ++channel) {
+    if (!lanes.suits(table[channel])) return isa::scalar;
   }
-  return found;
+  return active_isa();
 }
 
-// With a length, for one set of parameters.
-template <class Policy, class Operation, class Parameters, class Out, class In>
-HALF16_HOST_FUNCTION status run_operation(Policy policy, Operation operation, Parameters parameters, size_t n,
-                                          const In* in, Out* out) {
-  const verdict found = examine(operation, &parameters, {1, 1, n}, in, out);
-  if (found.status == status::ok) walk(policy, found.set, same_parameters_step(operation, parameters), n, out, in);
-  return found.status;
+// With one set of parameters. The arguments have been checked.
+template <class Executor, class Operation, class Parameters, class Out, class In>
+HALF16_HOST_FUNCTION status run_tensor(Executor on, Operation operation, const Parameters parameters, size_t n,
+                                       const In* in, Out* out) {
+  with_lanes(operation, &parameters, 1, [&](auto lanes) {
+    walk(on, isa_that_suits(lanes, &parameters, 1), same_parameters_step(lanes, parameters), n, out, in);
+  });
+  return status::ok;
 }
 
-// With a layout, for a table of them.
-template <class Policy, class Operation, class Table, class Out, class In>
-HALF16_HOST_FUNCTION status run_operation(Policy policy, Operation operation, Table table, quant::layout shape,
-                                          const In* in, Out* out) {
-  const verdict found = examine(operation, table, shape, in, out);
-  if (found.status != status::ok || elements_of(shape) == 0) return found.status;
-  // A tile pays only if it is used again, or if the channels are very short.
-  const bool by_tiles = found.set != isa::scalar && shape.inner < (shape.outer == 1 ? 1 : 8) * block_size_of(found.set);
-  spread(policy, elements_of(shape), [&](size_t first, size_t count) {
-    if (by_tiles) return walk_tiles(found.set, operation, table, shape, first, count, in, out);
-    walk_runs(found.set, operation, table, shape, first, count, in, out);
+// With a table of them, which is still to be checked.
+template <class Executor, class Operation, class Table, class Out, class In>
+HALF16_HOST_FUNCTION status run_channels(Executor on, Operation operation, Table table, quant::layout shape,
+                                         const In* in, Out* out, status* outcome) {
+  status found = status::ok;
+  for (size_t channel = 0; channel < shape.channels && found == status::ok; ++channel) {
+    found = operation.check(table[channel]);
+  }
+  if (outcome != nullptr) *outcome = found;
+  if (found != status::ok || elements_of(shape) == 0) return found;
+  with_lanes(operation, table, shape.channels, [&](auto lanes) {
+    const isa set = isa_that_suits(lanes, table, shape.channels);
+    // A tile pays only if it is used again, or if the channels are very short.
+    const bool by_tiles = set != isa::scalar && shape.inner < (shape.outer == 1 ? 1 : 8) * block_size_of(set);
+    spread(on, elements_of(shape), [&](size_t first, size_t count) {
+      if (by_tiles) return walk_tiles(set, lanes, table, shape, first, count, in, out);
+      walk_runs(set, lanes, table, shape, first, count, in, out);
+    });
   });
   return status::ok;
 }

@@ -1,13 +1,21 @@
 // rms_norm and layer_norm as operations on rows, and their last stage, which is exact.
 #pragma once
 
-#include "../scalar/functions.hpp"
 #include "../exact/exact_sum.hpp"
+#include "../scalar/functions.hpp"
 #include "norm_ties.hpp"
 
 namespace h16::detail {
 
-// y exceeds M just if w (n x - S) exceeds (M - b) R, as in norm_ties.hpp. Signs decide that, or else squares do.
+// As in norm_ties.hpp, y - M has the sign of w (n x - S) - (M - b) R. Where the two terms differ in sign, that decides.
+// Otherwise their squares do, which need no root.
+//
+// Nothing is ever cut off. bfloat16 needs the most digits of 32 bits, for n up to 2^40:
+//
+//   S, n x - S, w (n x - S)   multiples of 2^-133 under 2^169, or 8 bits more    11 and 12 digits; the last squared, 24
+//   R^2                       a multiple of 2^-266 under 2^337                   20
+//   M - b                     a multiple of 2^-134 under 2^129                   10, and squared 20
+//   (M - b)^2 R^2, less the other square    a multiple of 2^-534 under 2^596     factors of 40 together; the result 37
 template <class T, bool Centers>
 class exact_norm {
   using format = format_of<T>;
@@ -23,11 +31,12 @@ class exact_norm {
     squares.add(other.squares);
   }
 
-  // The capacities are those that bfloat16 may need, so nothing is ever cut off.
   template <class Op, class Extent>
-  [[nodiscard]] HALF16_OUT_OF_LINE uint16 result(const Op& op, size_t n, const Extent& /*extent*/, T x, column<T> at,
-                                                 bracket<uint16> ends) const {
+  [[nodiscard]] HALF16_OUT_OF_LINE uint16 result(const Op& op, size_t n, const Extent& /*extent*/, T x,
+                                                 weight_and_bias<T, Centers> at, interval<uint16> ends) const {
     const uint64 epsilon = bits_of(op.epsilon);
+    T bias = T::from_bits(format::sign);
+    if constexpr (Centers) bias = at.bias;
     long_float<24> square = squares.template as<long_float<24>>();
     finish_square(square, n, epsilon);
     if (square.sign() == 0) return format::nan;
@@ -38,15 +47,15 @@ class exact_norm {
     const int sign_of_z = product.sign();
     multiply_by(product, at.weight);
     const int sign = product.sign();
-    if (sign == 0 || epsilon == binary64::infinity || !isfinite(at.weight) || !isfinite(at.bias)) {
+    if (sign == 0 || epsilon == binary64::infinity || !isfinite(at.weight) || !isfinite(bias)) {
       // Only the sign of z matters, and whether it is zero.
       const uint16 size = sign_of_z == 0 || epsilon == binary64::infinity ? 0 : format::one;
       const bool is_negative = Centers ? sign_of_z < 0 : signbit(x);
-      return fma(T::from_bits(uint16(size | (is_negative ? format::sign : 0))), at.weight, at.bias).bits();
+      return fma(T::from_bits(uint16(size | (is_negative ? format::sign : 0))), at.weight, bias).bits();
     }
     product.multiply(product);
     return search_between<format>(ends.low, ends.high, [&](const short_float& boundary) {
-      return side_of(boundary, at.bias, sign, product, square);
+      return side_of(boundary, bias, sign, product, square);
     });
   }
 
@@ -87,19 +96,18 @@ struct norm_operation {
   using number = T;
   using format = format_of<T>;
   using extent = least_magnitude<format>;
+  template <class V>
+  using sums = moments<V, Centers>;
   using summer = moment_summer<Centers>;
   using row = norm_row<format, Centers>;
   using ties = norm_ties<format, Centers>;
   using exact = exact_norm<T, Centers>;
 
-  static constexpr bool is_norm = true;
-  static constexpr bool has_bias = Centers;
-  static constexpr bool has_second_sum = Centers;
+  static constexpr uint16 padding = 0;
+  static constexpr bool sums_need_extent = false;
   static constexpr bool saves_terms = false;
-  static constexpr uint16 padding = 0;  // An element that changes no extent and no sum.
 
-  const T* weight;
-  const T* bias;
+  weight_and_bias<column_array<T>, Centers> columns;
   double epsilon;
 };
 

@@ -1,113 +1,167 @@
-// rms_norm and layer_norm in float and in double: y = w z + b, where z = (x - mean) / sqrt(variance + epsilon).
-// For rms_norm, which does not center, the mean counts as 0.
+// rms_norm and layer_norm in double and in float. For a row of n elements,
+//
+//   S = sum of x,   Q = sum of x^2,   mu = S / n,   V = sum of (x - mu)^2 = Q - S^2 / n,
+//   z = (x - mu) / sqrt(V / n + epsilon),   y = w z + b.
+//
+// rms_norm does not center: its mu is 0, its V is Q, and it has no b. Squares are exact in double. So with e the row's
+// sum_error, the computed sums s and q have
+//
+//   |q - Q| <= e Q,   |s - S| <= e sum |x| <= e sqrt(n Q).
+//
+// The terms of the proofs are in exact/one_lane.hpp.
 #pragma once
 
+#include "../exact/units.hpp"
 #include "row_operation.hpp"
 
 namespace h16::detail {
 
-// The least magnitude that is not zero.
-template <class Format>
-struct least_magnitude : greatest_keys {
-  static constexpr int key_count = 1;
-  template <class Halves>
-  HALF16_INLINE static void make_keys(Halves& first, Halves& /*second*/) {
-    first = Halves((0 - first) | Format::sign);  // Minus the magnitude, and least of all for a zero.
-  }
-  HALF16_INLINE static least_magnitude at_worst() { return {{-1}}; }
-
-  // A power of two that divides every element.
-  [[nodiscard]] HALF16_INLINE double unit() const {
-    const int field = clamped(-first >> Format::fraction_bits, 1, 2 * Format::bias);
-    return two_to(field - Format::bias - Format::fraction_bits);
+template <class V, bool Centers>
+struct moments {
+  HALF16_INLINE void add(const moments& other) {
+    squares += other.squares;
+    if constexpr (Centers) elements += other.elements;
   }
 
-  // Each sum is then a whole number of its unit, below 2^53, at every step. The sizes of the elements add up to at most
-  // sqrt(n * squares), and to at most squares / unit. The squares leave five bits to spare.
-  [[nodiscard]] HALF16_INLINE bool has_exact_squares(double squares) const {
-    return holds(wide_lane(squares) < unit() * unit() * two_to(48));
+  HALF16_CALLS_EITHER_SIDE
+  template <class Function>
+  HALF16_INLINE auto map(const Function& f) const {
+    moments<decltype(f(squares)), Centers> result{f(squares)};
+    if constexpr (Centers) result.elements = f(elements);
+    return result;
   }
-  [[nodiscard]] HALF16_INLINE bool has_exact_sum(double squares, double n) const {
-    return has_exact_squares(squares) || holds(wide_lane(squares) * n < unit() * unit() * two_to(105));
-  }
+
+  V squares{};
+  V elements{};  // only if it centers
 };
 
-// The first sum is of the squares, which are exact, and the second of the elements.
+template <class V, bool HasBias>
+struct weight_and_bias {
+  HALF16_CALLS_EITHER_SIDE
+  template <class Function>
+  HALF16_INLINE auto map(const Function& f) const {
+    using Result = weight_and_bias<decltype(f(weight)), HasBias>;
+    if constexpr (HasBias) {
+      return Result{f(weight), f(bias)};
+    } else {
+      return Result{f(weight), {}};
+    }
+  }
+
+  V weight;
+  conditional<HasBias, V, no_columns> bias;
+};
+
 template <bool Centers>
 struct moment_summer {
   template <class Op, class Extent>
   HALF16_INLINE moment_summer(const Op& /*op*/, const Extent& /*extent*/) {}
 
   template <class D>
-  HALF16_INLINE D add(const D& x, D& squares, D& sum) const {
-    squares = fused(x, x, squares);
-    if constexpr (Centers) sum = sum + x;
+  HALF16_INLINE D add(const D& x, moments<D, Centers>& sums) const {
+    sums.squares = fused(x, x, sums.squares);
+    if constexpr (Centers) sums.elements = sums.elements + x;
     return x;
   }
 };
 
+// Whether Q <= 2^48 unit^2, for a unit of the elements. Then q is exact, with five bits to spare that `center` needs.
+// So is s, since each |x| is 0 or at least the unit, and so sum |x| <= Q / unit <= 2^48 unit.
+HALF16_INLINE bool has_exact_moments(double squares, double unit) {
+  return holds(is_exact_in_double(wide_lane(squares) * 32, wide_lane(unit) * unit));
+}
+
 template <class Format, bool Centers>
 class norm_row {
   using lane = wide_lane;
+  using sums_type = moments<double, Centers>;
 
  public:
   HALF16_INLINE norm_row() {}
 
+  // The factor is 1 / sqrt(spread), where spread = V / n + epsilon.
+  //
+  // 1. The computed V has an error from the sums, and up to 12u more (see `center`). Without centering the first is
+  //    within e. With it, it is an absolute error, which is divided by n spread here. Call it h in both cases.
+  // 2. Both terms of the spread are positive, so it is within h + 12u + 3u, for 1 / n and the fma.
+  // 3. The factor has half of that, 0.5625 h with the higher orders, and 2u for the root and the quotient: 9.5u.
+  // 4. second_stage adds at most 9u.
+  //
+  // So z is off by at most relative_ |z| + absolute_, where the second is what the error of the mean adds. This holds
+  // while relative_ < 2^-10. Otherwise V may have cancelled, and the row is left to the last stage.
   template <class Op>
-  HALF16_INLINE norm_row(const Op& op, const row_length& n, least_magnitude<Format> least, const row_sums& sums) {
-    lane deviations(sums.first);  // squared, and added up
+  HALF16_INLINE norm_row(const Op& op, const row_length& n, least_magnitude<Format> least, const sums_type& sums) {
+    lane deviations(sums.squares);  // V
     lane deviations_error;
-    if constexpr (Centers) center(n, least, sums, deviations, deviations_error);
+    if constexpr (Centers) center(n, least.unit(), sums, deviations, deviations_error);
     const lane spread = fused(deviations, n.inverse, op.epsilon);
     const lane factor = lane(1) / root(spread);
     factor_ = value_of(factor);
 
-    // The spread has the error of the sums and 24 more roundings, and the factor half of all that and two more. z takes
-    // up to 10 more, with those of the offset and of the bracket's ends.
     const lane of_sums = Centers ? deviations_error * n.inverse * factor * factor : lane(n.sum_error);
-    relative_ = value_of(fused(of_sums, 0.5625F, 24 * double_rounding));
+    relative_ = value_of(fused(of_sums, 0.5625F, 24 * double_roundoff));
     absolute_ = value_of(factor * mean_error_ * 1.125F);
 
-    const bool is_exact = !Centers || bits_of(deviations_error) == 0;
-    is_nan_ = !holds(lane(sums.first) < lane::infinity()) || (is_exact && holds(spread == lane()));
+    // A V that has only a relative error is 0 just when the exact one is.
+    const bool is_zero_exact = !Centers || bits_of(deviations_error) == 0;
+    is_nan_ = !holds(lane(sums.squares) < lane::infinity()) || (is_zero_exact && holds(spread == lane()));
+    // An infinite epsilon makes each z a zero with the sign of x - mu, which an inexact mean may get wrong.
     const bool has_sure_signs = bits_of(mean_error_) == 0 || bits_of(factor) != 0;
     is_bounded_ = holds((lane(relative_) < two_to(-10)) & (spread > lane())) && has_sure_signs;
-    prepare_first_stage(n, least.unit(), sums.first);
+    prepare_first_stage(n, least.unit(), sums.squares);
   }
 
   [[nodiscard]] HALF16_INLINE bool is_nan() const { return is_nan_; }
   [[nodiscard]] HALF16_INLINE bool has_first_stage() const { return has_first_stage_; }
+  // If so, knowing a larger unit would gain nothing.
   [[nodiscard]] HALF16_INLINE bool has_tight_bounds() const {
     return has_first_stage_ && bits_of(absolute_) == 0 && bits_of(relative_) < bits_of(two_to(-40));
   }
 
-  // Uncentered, the factor and two products round. Centered, z has the factor's rounding, its own, and one from the
-  // difference or the offset, since one of those is exact or negligible. So w z is off by 3.1 roundings of at most
-  // |y| + |b|, and y and each end add one of |y|. An infinite weight or bias leaves a NaN at one end.
-  template <class F>
-  [[nodiscard]] HALF16_INLINE bracket<F> first_stage(const F& x, const column<F>& at) const {
+  // Let r bound the relative error of z in double. The factor is rounded to float, which adds v.
+  //
+  // Without centering, r < 2^-28. In binary16 x w is exact, and in bfloat16, where that might overflow, x times the
+  // factor adds v. So the last product is within 2.1v before it is rounded, as around_product needs.
+  //
+  // With centering, r < 2^-16, and z = fma(x - c, factor, offset * factor), with c and the offset as in `center`.
+  // 1. If x - c is exact, rounding the offset's product loses at most v |offset| <= v |x - mu|. If not, x and c differ
+  // in
+  //    size by over 2^12, so |offset| <= 2^-7 |x - c|, and the two roundings together lose at most 1.02v |x - mu|.
+  // 2. With the factor's rounding and the fma's, z is within 3.02v + r.
+  // 3. y = fma(z, w, b) loses v |y|, and forming an end as much again. As |w z| <= |y| + |b|, an end must be away from
+  // y by
+  //      (5.02v + r) |y| + (3.02v + r) |b|  <  (5.125v + 2r) (|y| + 0.625 |b|).
+  // 4. In bfloat16, y and the ends may underflow by 2^-150 each, which the 2^-104 covers many times over. In binary16,
+  //    |w z| is 0 or over 2^-125, so only cancelling against b can make y so small, and b's term covers that.
+  //
+  // An infinite y leaves a NaN at one end, and so is open. Both ends are NaN only where w z + b is.
+  template <class F, class Columns>
+  [[nodiscard]] HALF16_INLINE interval<F> first_stage(const F& x, const Columns& at) const {
     if constexpr (Centers) {
       const F y = fused(fused(x - float_center_, float_factor_, float_offset_), at.weight, at.bias);
-      const F size = has_range_of_float<Format>
-                         ? magnitude(y) + fused(magnitude(at.bias), 0.625F, 0x1p-104F)  // The last is for underflow.
-                         : fused(magnitude(at.bias), 0.625F, magnitude(y));
+      const F size = has_range_of_float<Format> ? magnitude(y) + fused(magnitude(at.bias), 0.625F, 0x1p-104F)
+                                                : fused(magnitude(at.bias), 0.625F, magnitude(y));
       return {ready_to_narrow<Format>(fused_minus(size, float_error_, y)),
               ready_to_narrow<Format>(fused(size, float_error_, y))};
     } else if constexpr (has_range_of_float<Format>) {
-      return around_product<Format>(x * float_factor_, at.weight);  // x * weight might overflow.
+      return around_product<Format>(x * float_factor_, at.weight);
     } else {
       return around_product<Format>(x * at.weight, F(float_factor_));
     }
   }
 
-  // Each end is w z + b at one end of z, so zeros and infinities come out as in fma.
-  template <class D>
-  [[nodiscard]] HALF16_INLINE bracket<D> second_stage(const D& x, const column<D>& at) const {
+  // The 9u that the constructor allows, in multiples of |x - m|: 2u for x - c, which is at most twice as large, 3u for
+  // the offset, which is no larger, and u each for their sum, the product with the factor, the end z -+ error, and the
+  // product with w. The sum with b is the u of `widened`. Without centering there are just the two products.
+  //
+  // Each end is w z + b at one end of z, so zeros and infinities come out as in an fma.
+  template <class D, class Columns>
+  [[nodiscard]] HALF16_INLINE interval<D> second_stage(const D& x, const Columns& at) const {
     if constexpr (Centers) {
       if (HALF16_UNLIKELY(!is_bounded_)) return {-D::infinity(), D::infinity()};
       const D z = ((x - center_) + offset_) * factor_;
       const D error = fused(magnitude(z), relative_, absolute_) ^ sign_of(at.weight);
-      return widened<D>({fused(z - error, at.weight, at.bias), fused(z + error, at.weight, at.bias)}, double_rounding);
+      return widened<D>({fused(z - error, at.weight, at.bias), fused(z + error, at.weight, at.bias)}, double_roundoff);
     } else {
       const D y = x * factor_ * at.weight;
       return widened<D>({y, y}, relative_);
@@ -115,27 +169,46 @@ class norm_row {
   }
 
  private:
-  // x - mean is (x - center) + offset, where the center is the number of Format nearest the mean. As no x is nearer,
-  // neither part exceeds twice the whole, and nothing cancels. With exact sums, the squares about the center are exact
-  // too, unless the center is under half of every |x| but 0, and then they are no less than n mean^2.
-  HALF16_INLINE void center(const row_length& n, least_magnitude<Format> least, const row_sums& sums, lane& deviations,
+  // Let m = s / n, and the center c be the number of Format nearest it. Then x - m = (x - c) + offset, where the offset
+  // is c - m. No element is nearer to m than c is (but for m's roundings, which are 2^-38 of that distance), so
+  //
+  //   |offset| <= |x - m|,   |x - c| <= 2 |x - m|,
+  //
+  // and nothing cancels. c n is exact, so the rest r = s - c n has one rounding, and the offset -r / n has three. V is
+  //
+  //   A - r^2 / n,   where A = q - c (s + r) is the sum of (x - c)^2.
+  //
+  // Since 0 is a number of Format, |c - m| <= |m|. So |r| <= |s|, and 0 <= c (s + r) = n c (2m - c) <= s^2 / n.
+  //
+  // With exact moments, r^2 / n = n offset^2 <= V, so A <= 2V. There are two cases.
+  // 1. c is a multiple of half the unit. Then r and s + r are too, and c (s + r) and A are multiples of unit^2 / 4 that
+  //    are at most Q <= 2^48 unit^2. All are exact. Only r^2 / n and the last sum round, and V is within 4u.
+  // 2. Otherwise |c|, and so |m|, is under half of every |x| but 0. Then each |x - m| >= |m|, so s^2 / n <= V. The
+  //    roundings of r, s + r and the product lose at most 4u V together, that of A 2u V, those of r^2 / n 5u V, and the
+  //    last sum u V: 12u in all.
+  //
+  // With inexact moments, q is off by e Q, and s^2 / n by 2 |S| e sqrt(n Q) / n <= 2e Q. The same 12 roundings are each
+  // of at most Q. The mean is off by e sqrt(n Q) / n, unless s is exact after all.
+  HALF16_INLINE void center(const row_length& n, double unit, const sums_type& sums, lane& deviations,
                             lane& deviations_error) {
-    const lane squares(sums.first);
-    const lane sum(sums.second);
+    const lane squares(sums.squares);
+    const lane sum(sums.elements);
     const lane mean = sum * n.inverse;
-    const lane nearest = rounded_to_unit<Format, 0>(mean, magnitude(mean));
+    const lane nearest = rounded_to_ulp<Format, 0>(mean, magnitude(mean));
     const lane rest = fused_minus(nearest, n.count, sum);
     const lane offset = lane() - rest * n.inverse;
     center_ = value_of(nearest);
     offset_ = value_of(offset);
     deviations = fused(rest, offset, fused_minus(nearest, sum + rest, squares));
-    if (least.has_exact_squares(sums.first)) return;
-    // The sum is off by at most sum_error * sqrt(n * squares), which counts twice here.
-    deviations_error = squares * (3 * n.sum_error + 16 * double_rounding);
-    if (!least.has_exact_sum(sums.first, n.count)) mean_error_ = value_of(root(squares * n.inverse) * n.sum_error);
+    if (has_exact_moments(sums.squares, unit)) return;
+    deviations_error = squares * (3 * n.sum_error + 16 * double_roundoff);
+    const lane sizes(sqrt_or_more(value_of(squares * n.count)));
+    if (!holds(is_exact_in_double(sizes, lane(unit)))) mean_error_ = value_of(sizes * n.inverse * n.sum_error);
   }
 
-  // Float serves while it holds every x - mean and z, of which the least but 0 are unit / n and that times the factor.
+  // The first stage needs x - c, the factor and z to be normal floats or zero, and r to be small. As n (x - mu) is a
+  // multiple of the unit, |x - mu| is 0 or at least unit / n. Q < 2^250 keeps |x - c| under 2^126. The mean's error is
+  // a relative one of z once it is divided by the least that |x - mu| can be, which is |offset| less that error.
   HALF16_INLINE void prepare_first_stage(const row_length& n, double unit, double squares) {
     const lane factor(factor_);
     const lane least = at_most(factor, 1) * (unit * n.inverse);
@@ -150,7 +223,7 @@ class norm_row {
     if constexpr (Centers) {
       float_center_ = nearest_float(center_);
       float_offset_ = nearest_float(value_of(lane(offset_) * double{float_factor_}));
-      float_error_ = nearest_float(value_of(fused(error, 2, 5.125F * float_rounding)));
+      float_error_ = nearest_float(value_of(fused(error, 2, 5.125F * float_roundoff)));
     }
   }
 
@@ -158,7 +231,7 @@ class norm_row {
   double offset_ = 0;
   double factor_ = 0;
   double mean_error_ = 0;
-  double relative_ = 0;  // the error of z, in two parts
+  double relative_ = 0;
   double absolute_ = 0;
   float float_center_ = 0;
   float float_offset_ = 0;

@@ -1,15 +1,21 @@
 // A norm's ties, decided in lanes of double, so that a row full of them stays fast.
 //
-// With S the sum, z = (n x - S) / R, where R^2 = n squares - S^2 + n^2 epsilon. A tie needs a rational R. Where R is a
-// short number, y is the midpoint M just if w (n x - S) = (M - b) R, and double can often test that exactly. If R is
-// short only without epsilon, the same test shows that y lies just on b's side of M. Any other case is left as it was.
+// In the terms of norm_stages.hpp, z = (n x - S) / R, where R^2 = n Q - S^2 + n^2 epsilon. So y is the midpoint M just
+// if
+//
+//   w (n x - S) = (M - b) R,
+//
+// which needs a rational R. Where R^2 can be had exactly and R has at most 26 bits, double can often test that equation
+// exactly. Epsilon usually spoils that. But if the equation holds for the R of epsilon = 0, the true R is larger, so
+// |y - b| < |M - b|, and y lies on b's side of M, however small epsilon is. Any other case is left as it was.
 #pragma once
 
 #include "norm_stages.hpp"
 
 namespace h16::detail {
 
-// Of the two differences that undo a - b, one is exact, so both match only if it was exact itself.
+// Whether a rounded a - b is exact. Of the two operations that undo it, the one that gives the lesser of a and b in
+// size is always exact (Dekker's lemma), so both match only if the difference was.
 template <class D>
 HALF16_INLINE typename D::mask is_exact_difference(const D& difference, const D& a, const D& b) {
   return (difference + b == a) & (a - difference == b);
@@ -28,13 +34,16 @@ class norm_ties {
  public:
   HALF16_INLINE norm_ties() {}
 
+  // Each product here is exact because its factors' bits add up to at most 53, and each sum is tested.
   template <class Op>
-  HALF16_INLINE norm_ties(const Op& op, const row_length& n, least_magnitude<Format> least, const row_sums& sums)
-      : count_(n.count), sum_(sums.second) {
-    const lane scaled_squares = lane(sums.first) * count_;
+  HALF16_INLINE norm_ties(const Op& op, const row_length& n, least_magnitude<Format> least,
+                          const moments<double, Centers>& sums)
+      : count_(n.count), sum_(sums.elements) {
+    const lane scaled_squares = lane(sums.squares) * count_;
     const lane squared_sum = lane(sum_) * sum_;
     const lane square = scaled_squares - squared_sum;
-    if (!least.has_exact_squares(sums.first) || bits_in(count_) + bits_in(sums.first) > 53 || bits_in(sum_) > 26 ||
+    if (!has_exact_moments(sums.squares, least.unit()) || bits_in(count_) + bits_in(sums.squares) > 53 ||
+        bits_in(sum_) > 26 ||
         !holds(is_exact_difference(square, scaled_squares, squared_sum) & (lane(count_) < two_to(42)))) {
       return;
     }
@@ -46,20 +55,23 @@ class norm_ties {
     has_root_ = has_epsilon_ || (bits_of(op.epsilon) != 0 && take_root(square));
   }
 
-  template <class D>
-  [[nodiscard]] HALF16_INLINE bracket<D> narrow(const bracket<D>& y, const D& x, const column<D>& at) const {
+  // n x is exact, as n < 2^42. The two products are exact where their factors' bits add up to at most 53. M has at most
+  // 12, so only a difference M - b needs that checked.
+  template <class D, class Columns>
+  [[nodiscard]] HALF16_INLINE interval<D> narrow(const interval<D>& y, const D& x, const Columns& at) const {
     if (!has_root_) return y;
     const D boundary = boundary_in<Format>(y);
     const D scaled = x * count_;
     const D deviation = Centers ? scaled - sum_ : scaled;
-    const D rise = Centers ? boundary - at.bias : boundary;
+    D rise = boundary;
+    if constexpr (Centers) rise = boundary - at.bias;
     auto is_on = (deviation * at.weight == rise * root_) & fits_in_bits<52 - Format::fraction_bits>(deviation);
     if constexpr (Centers) {
       is_on = is_on & is_exact_difference(deviation, scaled, D(sum_)) & is_exact_difference(rise, boundary, at.bias) &
               fits_in_bits<53 - root_bits>(rise);
     }
     if (!has_epsilon_) return narrowed_by(y, boundary, is_on & (rise < D()), is_on & (rise > D()));
-    is_on = is_on & (magnitude(rise) > D());
+    is_on = is_on & (magnitude(rise) > D());  // Else z or w is 0, and the signs of zeros matter.
     return narrowed_by(y, boundary, is_on, is_on);
   }
 

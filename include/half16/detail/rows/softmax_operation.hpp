@@ -1,15 +1,25 @@
 // softmax and log_softmax as operations on rows, and their last stage.
 //
-// By the Lindemann-Weierstrass theorem no output is a midpoint, except the 1 / n of a constant row. But no bound is
-// known on how near one may come. This stage is right unless what it compares agrees to 208 bits, and is not one of the
-// cases that it decides by reasoning.
+// By the Lindemann-Weierstrass theorem, exponentials of distinct rational numbers are linearly independent over the
+// rationals. So no output is a midpoint, except the 1 / n of a constant row. But no bound is known on how near one may
+// come. This stage is right unless what it compares agrees to 208 bits, and is not one of the cases that it decides by
+// reasoning. The names t, T and L are those of softmax_stages.hpp.
 #pragma once
 
-#include "softmax_stages.hpp"
+#include "log_softmax_stages.hpp"
 
 namespace h16::detail {
 
-// An operation on these errs by under 2^-255. Squaring 20 times and adding 2^40 terms leave 2^-214.
+// An operation on these errs by under d = 2^-255 of its product, or of its larger term.
+//
+// 1. An argument under 512 is cut to this length, which moves it by under 2^9 d, and its exponential by that much of
+//    itself.
+// 2. In the series each step's error is damped by the next product with x, which is under 2^-11. With the last product,
+//    the three divisions and the terms left out, the result is within 8d.
+// 3. Each of at most 20 squarings doubles the error, and adds at most 2d. So a term is within 2^20 (8d + 2d) + 2^9 d,
+//    which is under 2^-231.
+// 4. Adding up at most 2^40 positive terms adds 2^40 d. So T is within 2^-214, and a comparison is right unless its two
+//    sides agree to more than 208 bits.
 using precise = long_float<10>;
 
 // Makes x, which is under 512 in size, e^(x / 2^k) - 1, and returns a k that brings the argument under 2^-11. The first
@@ -32,7 +42,7 @@ HALF16_OUT_OF_LINE int expm1_after_halving(Precise& x) {
   return halvings;
 }
 
-// For 0 < x < 512.
+// For 0 < x < 512. If E is e^x - 1, then e^2x - 1 is E (E + 2), which cancels nothing.
 template <class Precise>
 HALF16_OUT_OF_LINE void take_expm1(Precise& x) {
   for (int k = expm1_after_halving(x); k > 0; --k) {
@@ -42,7 +52,8 @@ HALF16_OUT_OF_LINE void take_expm1(Precise& x) {
   }
 }
 
-// For x <= 0. From -512 on the result is taken as 0: it is under 2^-738, and is never compared with less than 2^-283.
+// For x <= 0. From -512 on the result is taken as 0. Even 2^40 such terms are under 2^-698, which is under 2^-414 of
+// what a sum is compared with: T >= 1 in side_of_share, and e^(-t-M) - 1 >= 2^-283 in side_of_logarithm.
 template <class Precise>
 HALF16_OUT_OF_LINE void take_exp(Precise& x) {
   if (x.sign() != 0 && x.exponent() >= 9) return x.multiply(short_float());
@@ -51,7 +62,7 @@ HALF16_OUT_OF_LINE void take_exp(Precise& x) {
   for (; k > 0; --k) x.multiply(x);
 }
 
-// The sum is kept as the number of tops and the terms of the others, which may be far smaller than its last bit.
+// T is kept as the number of elements with t = 0, and the sum of the other terms, which may be far below its last bit.
 template <class T, bool IsLog>
 class exact_softmax {
   using format = format_of<T>;
@@ -75,8 +86,8 @@ class exact_softmax {
   }
 
   template <class Op, class Extent>
-  [[nodiscard]] HALF16_OUT_OF_LINE uint16 result(const Op& op, size_t /*n*/, const Extent& range, T x, column<T> /*at*/,
-                                                 bracket<uint16> ends) const {
+  [[nodiscard]] HALF16_OUT_OF_LINE uint16 result(const Op& op, size_t /*n*/, const Extent& range, T x,
+                                                 no_columns /*at*/, interval<uint16> ends) const {
     return search_between<format>(ends.low, ends.high, [&](const short_float& boundary) {
       if constexpr (IsLog) {
         return side_of_logarithm(minus_t_less(op, range, x, boundary));
@@ -87,7 +98,7 @@ class exact_softmax {
   }
 
  private:
-  // -t - M, which is exact until it is returned.
+  // -t - M. It is a multiple of 2^-283 under 2^258, which 20 digits hold, so it is exact until it is returned.
   template <class Op, class Extent>
   HALF16_OUT_OF_LINE static precise minus_t_less(const Op& op, const Extent& range, T x, const short_float& boundary) {
     auto r = long_float<20>::from_bits<format>(x.bits());
@@ -97,7 +108,8 @@ class exact_softmax {
     return precise(r);
   }
 
-  // y exceeds M just if -t - M exceeds L, which is positive however small the other terms are.
+  // y > M just if -t - M > L, that is if e^(-t-M) - 1 > T - 1. L is positive however small the other terms are, since a
+  // row with one unmasked element never comes here. And L <= ln(2^40) < 64.
   [[nodiscard]] HALF16_FUNCTION int side_of_logarithm(precise excess) const {
     if (excess.sign() <= 0) return -1;
     if (excess.exponent() >= 6) return 1;
@@ -107,8 +119,14 @@ class exact_softmax {
     return excess.sign() > 0 ? 1 : -1;
   }
 
-  // What seems to be on M is taken to be below. That is right for M = 1 / n, the one midpoint that can be met: a tie
-  // rounds down to 0, terms too small to count lower y, and so does any spread of the others about x, as e^x is convex.
+  // y > M just if e^-t > M T. Where the two agree to within the errors, y is taken to be below M. That is right in the
+  // cases that come that near by their structure, in all of which y is about 1 / k, for a power of two k. Such a y is a
+  // midpoint only if it is half of binary16's least number.
+  // - In a constant row y is that midpoint, and the tie goes to the even neighbour, which is 0.
+  // - Terms too small to count make T larger, and so y smaller.
+  // - With a tiny scale, the other elements may lie evenly about x, so that only second-order terms are left. Those
+  // make
+  //   T larger too, as e^x is convex.
   [[nodiscard]] HALF16_FUNCTION int side_of_share(precise term, const short_float& boundary) const {
     take_exp(term);
     if (term.sign() == 0) return -1;
@@ -129,18 +147,19 @@ struct softmax_operation {
   using number = T;
   using format = format_of<T>;
   using extent = unmasked_range<format>;
+  template <class V>
+  using sums = exponential_sums<V, IsLog>;
   using summer = exponential_summer<IsLog>;
   using row = conditional<IsLog, log_softmax_row<format>, softmax_row<format>>;
   using ties = conditional<IsLog, row, no_ties>;
   using exact = exact_softmax<T, IsLog>;
 
-  static constexpr bool is_norm = false;
-  static constexpr bool has_bias = false;
-  static constexpr bool has_second_sum = IsLog;
-  static constexpr bool saves_terms = !IsLog;
   static constexpr uint16 padding = format::sign | format::infinity;
+  static constexpr bool sums_need_extent = true;
+  static constexpr bool saves_terms = !IsLog;
 
   softmax_scale scale;
+  no_columns columns = {};
 };
 
 }  // namespace h16::detail

@@ -1,8 +1,8 @@
 // h16::accumulator and its kin: sums that round only when they are read.
 #pragma once
 
-#include "../number/operands.hpp"
 #include "../exact/exact_sum.hpp"
+#include "../number/operands.hpp"
 
 namespace h16 {
 

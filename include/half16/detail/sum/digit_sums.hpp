@@ -5,8 +5,8 @@
 // goes to a smaller anchor. So a term is cut into digits of 20 bits with no branch or shift.
 #pragma once
 
-#include "../simd/floats.hpp"
 #include "../exact/exact_sum.hpp"
+#include "../simd/floats.hpp"
 
 namespace h16::detail {
 

@@ -39,9 +39,8 @@ HALF16_HOST_FUNCTION constexpr Sum reduce(Iterator first, Iterator last, h16::ba
 }
 
 template <class Policy, class Iterator, class H, int Factors, class Sum = h16::basic_accumulator<H, Factors>>
-HALF16_HOST_FUNCTION Sum reduce(Policy&& policy, Iterator first, Iterator last,
-                                h16::basic_accumulator<H, Factors> sum) {
-  return std::reduce(policy, first, last, sum, h16::detail::exact_plus<Sum>{});
+HALF16_HOST_FUNCTION Sum reduce(Policy&& on, Iterator first, Iterator last, h16::basic_accumulator<H, Factors> sum) {
+  return std::reduce(on, first, last, sum, h16::detail::exact_plus<Sum>{});
 }
 
 template <class A, class B, class H, int Factors, class Sum = h16::basic_accumulator<H, Factors>>
@@ -56,9 +55,8 @@ HALF16_HOST_FUNCTION constexpr Sum transform_reduce(A a, A last, B b, h16::basic
 }
 
 template <class Policy, class A, class B, class H, int Factors, class Sum = h16::basic_accumulator<H, Factors>>
-HALF16_HOST_FUNCTION Sum transform_reduce(Policy&& policy, A a, A last, B b, h16::basic_accumulator<H, Factors> sum) {
-  return std::transform_reduce(policy, a, last, b, sum, h16::detail::exact_plus<Sum>{},
-                               h16::detail::exact_times<Sum>{});
+HALF16_HOST_FUNCTION Sum transform_reduce(Policy&& on, A a, A last, B b, h16::basic_accumulator<H, Factors> sum) {
+  return std::transform_reduce(on, a, last, b, sum, h16::detail::exact_plus<Sum>{}, h16::detail::exact_times<Sum>{});
 }
 
 }  // namespace std

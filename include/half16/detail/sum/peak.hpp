@@ -1,31 +1,14 @@
 // The greatest of some 16-bit numbers, and where it comes first. It is all done on bits, which no flag can flush.
 #pragma once
 
-#include "../format/bit_conversion.hpp"
-#include "../number/families.hpp"
+#include "../exact/keys.hpp"
 
 namespace h16::detail {
-
-// Turns bits into keys, which as signed integers run from -inf through -0 and +0 to +inf, with every NaN above that.
-// Lanes is an unsigned integer or a vector of them, with Padding bits of no meaning under each number.
-template <class Format, int Padding = 0, class Lanes>
-HALF16_INLINE constexpr void make_keys(Lanes& x) {
-  const auto flips = Lanes(Lanes(0 - (x >> (Padding + 15))) >> 1);
-  x = Lanes((x ^ flips) - (Format::fraction << Padding));  // The negative NaNs wrap around.
-}
-
-template <class Format>
-HALF16_INLINE constexpr int key_of(uint16 bits) {
-  make_keys<Format>(bits);
-  return short(bits);
-}
-
-inline constexpr int least_key = lowest<short>;
 
 // On a GPU, bits_at would copy byte by byte.
 template <class T>
 HALF16_INLINE int key_at(const T* element) {
-  return key_of<format_of<T>>(HALF16_DEVICE != 0 ? element->bits() : bits_at(element));
+  return order_key_of<format_of<T>>(HALF16_DEVICE != 0 ? element->bits() : bits_at(element));
 }
 
 // A key above an index that counts down, so that of two peaks the greater integer wins. Zero stands for no elements.
@@ -35,8 +18,8 @@ struct peak {
 
   // Both zeros get one key here, as do all NaNs, so that the first of them wins.
   HALF16_INLINE static constexpr peak at(int key, size_t index) {
-    constexpr int zero = key_of<Format>(0);
-    constexpr int first_nan = key_of<Format>(Format::first_nan);
+    constexpr int zero = order_key_of<Format>(0);
+    constexpr int first_nan = order_key_of<Format>(Format::first_nan);
     return {of(key == zero ? zero - 1 : key > first_nan ? first_nan : key).bits | (last_index - index)};
   }
 
@@ -56,10 +39,7 @@ struct peak {
 
   template <class R>
   [[nodiscard]] HALF16_INLINE constexpr R value() const {
-    const auto flipped = uint16(key() + Format::fraction);
-    const auto own = key() > key_of<Format>(Format::infinity) ? Format::nan
-                     : flipped >= Format::sign                ? uint16(flipped ^ Format::magnitude)
-                                                              : flipped;
+    const uint16 own = bits_of_order_key<Format>(key());
     if constexpr (is_same<format_of<R>, Format>) {
       return R::from_bits(own);
     } else if constexpr (is_single<R>) {

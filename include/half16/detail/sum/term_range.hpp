@@ -2,33 +2,20 @@
 // digit_sums holds, so its digits are moved to where they lie. Other terms are added as integers.
 #pragma once
 
+#include "../exact/units.hpp"
 #include "digit_sums.hpp"
 
 namespace h16::detail {
-
-// The greatest magnitude among some values, and the least that is not zero.
-template <class Format>
-struct extremes {
-  HALF16_INLINE void include(typename Format::bits x) {
-    const auto size = short(x & Format::magnitude);
-    const auto below = short((x - 1) & Format::magnitude);  // A zero becomes the greatest.
-    greatest = size > greatest ? size : greatest;
-    below_least = below < below_least ? below : below_least;
-  }
-
-  short greatest = 0;
-  short below_least = Format::magnitude;
-};
 
 // The terms are multiples of 2^bottom, and below 2^top in size.
 class term_range {
  public:
   // One for each factor.
   template <class... Format>
-  HALF16_INLINE explicit term_range(const extremes<Format>&... of)
-      : top_((((of.greatest >> Format::fraction_bits) - Format::bias + 1) + ...)),
-        bottom_(((((of.below_least + 1) >> Format::fraction_bits) - Format::bias - Format::fraction_bits) + ...)),
-        are_normal_(((of.greatest < Format::infinity && of.below_least + 1 >= Format::least_normal) && ...)) {}
+  HALF16_INLINE explicit term_range(const magnitude_range<Format>&... of)
+      : top_((((of.greatest() >> Format::fraction_bits) - Format::bias + 1) + ...)),
+        bottom_((of.unit_exponent() + ...)),
+        are_normal_(((of.greatest() < Format::infinity && of.least() >= Format::least_normal) && ...)) {}
 
   // The unit that leaves as much room above the terms as below, if every step of digit_sums stays in the normal range.
   [[nodiscard]] HALF16_INLINE int best_unit(int digits) const {

@@ -1,4 +1,4 @@
-// What an array call that checks its arguments returns. Unless that is ok, it has written nothing.
+// What a call that writes an array returns. Unless that is ok or device_error, it has written nothing.
 #pragma once
 
 #include "../base/config.hpp"
@@ -19,7 +19,9 @@ enum class status {
   bad_epsilon,
   index_overflow,
   bad_dtype,
-  bad_rounding
+  bad_rounding,
+  bad_workspace,
+  device_error
 };
 
 HALF16_FUNCTION constexpr const char* describe(status s) {
@@ -52,6 +54,10 @@ HALF16_FUNCTION constexpr const char* describe(status s) {
       return "a dtype has a value that is none of the named ones";
     case status::bad_rounding:
       return "a rounding or a scheme has a value that is none of the named ones";
+    case status::bad_workspace:
+      return "the workspace is too small for the call, or is not aligned to 8 bytes";
+    case status::device_error:
+      return "CUDA failed, and cudaGetLastError() names the cause";
   }
   return "not a status";
 }

@@ -4,9 +4,9 @@
 
 #include <cstring>
 
+#include "../../base/cache_hints.hpp"
 #include "../../simd/batch.hpp"
 #include "../../simd/float8_lanes.hpp"
-#include "../../base/cache_hints.hpp"
 
 namespace h16::detail {
 

@@ -5,9 +5,9 @@
 // Such a step also says whether it outruns_memory.
 #pragma once
 
-#include "../in_place.hpp"
 #include "../../executor/cpu/isa.hpp"
 #include "../../executor/cpu/parallel.hpp"
+#include "../in_place.hpp"
 #include "sources.hpp"
 
 namespace h16::detail {
@@ -108,7 +108,7 @@ HALF16_PER_FLAGS HALF16_NOINLINE void walk_blocks(isa set, const Step& step, siz
   }
 }
 
-// For at least a thread's share of a large array.
+// For at least a thread's part of a large array.
 template <class Step, class Out, class... Sources>
 HALF16_HOST_FUNCTION void walk_streaming(isa set, const Step& step, size_t n, Out* out, Sources... in) {
   constexpr size_t round = block_loop::parts<Step> * block_size;
@@ -122,8 +122,8 @@ HALF16_HOST_FUNCTION void walk_streaming(isa set, const Step& step, size_t n, Ou
 }
 
 // out[i] = step(in[i]...). out may start where an input does, whatever their sizes. Each thread has its own step.
-template <class Policy, class Step, class Out, class... Sources>
-HALF16_HOST_FUNCTION void walk(Policy policy, isa set, Step step, size_t n, Out* out, Sources... in) {
+template <class Executor, class Step, class Out, class... Sources>
+HALF16_HOST_FUNCTION void walk(Executor on, isa set, Step step, size_t n, Out* out, Sources... in) {
   const bool in_place = (starts_at(in, out) || ...);
   [[maybe_unused]] const bool is_large =
       n >= streaming_threshold / (sizeof(Out) + ... + bytes_of<Sources>)&&!in_place &&
@@ -142,10 +142,10 @@ HALF16_HOST_FUNCTION void walk(Policy policy, isa set, Step step, size_t n, Out*
   // In place and to another size, results land on other elements' inputs, so order matters.
   if (((sizeof(Out) > bytes_of<Sources> && starts_at(in, out)) || ...)) {
     in_safe_order<true>(n, [&](size_t first, size_t count) { on_range(step, first, count); });
-  } else if (is_same<Policy, serial_policy> || ((sizeof(Out) < bytes_of<Sources> && starts_at(in, out)) || ...)) {
+  } else if (is_same<Executor, serial_executor> || ((sizeof(Out) < bytes_of<Sources> && starts_at(in, out)) || ...)) {
     on_range(step, 0, n);
-  } else if constexpr (!is_same<Policy, serial_policy>) {
-    spread(policy, n, [&](size_t first, size_t count) {
+  } else if constexpr (!is_same<Executor, serial_executor>) {
+    spread(on, n, [&](size_t first, size_t count) {
       Step own = step;
       on_range(own, first, count);
     });

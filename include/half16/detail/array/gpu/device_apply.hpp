@@ -1,19 +1,17 @@
-// h16::device::apply: a function over device arrays.
+// A function over arrays on the GPU: which step of the walk runs it.
 #pragma once
 
 #include <type_traits>
 
 #include "../../scalar/op.hpp"
 #include "../fused.hpp"
-#include "buffers.hpp"
 #include "result_table.hpp"
 #include "shortcuts.hpp"
 
-namespace h16 {
-namespace detail {
+namespace h16::detail {
 
-// The step of op:: objects and fused functions, which get pairs for the sake of the packed instructions. A stray goes
-// in both lanes.
+// The step of op:: objects and fused functions, which get pairs for the sake of the packed instructions. A leftover
+// element goes in both lanes.
 template <class Op>
 struct each_pair {
   template <class T, int Length, class... Chunks>
@@ -110,34 +108,31 @@ struct user_function {
 // A float goes to an op:: object or a fused function as an exact operand, and to any other callable as it is.
 template <class T, class Op, class Input>
 HALF16_HOST_FUNCTION auto as_input(Input in) {
-  if constexpr (std::is_pointer_v<Input> || std::is_null_pointer_v<Input>) {
-    return halves_pointer<const T>(in).data;
+  if constexpr (std::is_convertible_v<Input, const T*>) {
+    return static_cast<const T*>(in);
+  } else if constexpr (std::is_convertible_v<Input, const typename family_of<T>::cuda_single*>) {
+    return reinterpret_cast<const T*>(static_cast<const typename family_of<T>::cuda_single*>(in));
   } else if constexpr (is_one_of<Input, float, double> && (is_function<Op> || is_fused<Op>)) {
     return single_value<exact_operand<T, Input>>{{in}};
   } else if constexpr (is_single_number<Input>) {
     return single_value<Input>{in};
-  } else if constexpr (is_same<ours<Input>, T>) {
-    return single_value<T>{bit_cast<T>(in)};
   } else {
-    static_assert(is_integer<Input>,
-                  "half16: an input of device::apply is a device pointer, a value in the output's format, an "
-                  "integer, a float or a double");
-    return single_value<T>{};
+    return single_value<T>{bit_cast<T>(in)};
   }
 }
 
 template <class Op, class T, class... Inputs>
-HALF16_LAUNCHER cudaError_t launch_best_step(cudaStream_t stream, Op op, size_t n, T* out, Inputs... in) {
+HALF16_LAUNCHER status launch_best_step(const gpu& on, Op op, size_t n, T* out, Inputs... in) {
   if constexpr (has_result_table_for<Op, T> && sizeof...(in) == 1 && (is_same<Inputs, const T*> && ...)) {
-    if (n >= least_for_table) return launch_by_table<Op>(stream, n, out, in...);
+    if (n >= least_for_table) return launch_by_table<Op>(on, n, out, in...);
   }
   constexpr bool are_halves = (is_one_of<Inputs, const half16*, single_value<half16>> && ...);
   if constexpr (are_halves && (sizeof...(in) == 1 ? divides_in_range<Op> : sizeof...(in) == 2 && has_first_guess<Op>)) {
-    return launch_map(stream, each_pair<shortcut<Op>>{}, n, out, in...);
+    return launch_map(on, each_pair<shortcut<Op>>{}, n, out, in...);
   } else if constexpr (is_function<Op> || is_fused<Op>) {
-    return launch_map(stream, each_pair<Op>{op}, n, out, in...);
+    return launch_map(on, each_pair<Op>{op}, n, out, in...);
   } else {
-    return launch_map(stream, each_element<user_function<T, Op>>{{op}}, n, out, in...);
+    return launch_map(on, each_element<user_function<T, Op>>{{op}}, n, out, in...);
   }
 }
 
@@ -170,68 +165,24 @@ inline constexpr bool takes_rounded_values<function<Kernel>, A...> = !keeps_inte
 
 // Single values that T holds are converted here, once, which leaves the kernel for 16-bit operands.
 template <class Op, class T, class... Inputs>
-HALF16_LAUNCHER cudaError_t launch_on_operands(cudaStream_t stream, Op op, size_t n, T* out, Inputs... in) {
+HALF16_LAUNCHER status launch_on_operands(const gpu& on, Op op, size_t n, T* out, Inputs... in) {
   if constexpr (!takes_rounded_values<Op, operand_for<T, Inputs>...>) {
-    return launch_best_step(stream, op, n, out, in...);
+    return launch_best_step(on, op, n, out, in...);
   } else {
     if constexpr (rounding_first_may_differ<typename Op::kernel, operand_for<T, Inputs>...>()) {
-      if (!are_held<T>(operand_of<T>(in)...)) return launch_best_step(stream, op, n, out, in...);
+      if (!are_held<T>(operand_of<T>(in)...)) return launch_best_step(on, op, n, out, in...);
     }
-    return launch_best_step(stream, op, n, out, rounded_input<T>(in)...);
+    return launch_best_step(on, op, n, out, rounded_input<T>(in)...);
   }
 }
 
+// The types of the arrays have been checked.
 template <class Op, class Out, class... Inputs>
-HALF16_LAUNCHER cudaError_t launch_apply(cudaStream_t stream, Op op, size_t n, Out* out, Inputs... in) {
+HALF16_LAUNCHER status run_apply(const gpu& on, Op& op, size_t n, Out* out, const Inputs&... in) {
   static_assert(!std::is_pointer_v<Op>,
                 "half16: a function's address on the host means nothing on the device. Wrap it in a __device__ lambda");
-  using T = conditional<is_half<Out>, single_of<Out>, half16>;
-  return launch_on_operands(stream, op, n, halves_pointer<T>(out).data, as_input<T, Op>(in)...);
+  using T = ours<Out>;
+  return launch_on_operands(on, op, n, reinterpret_cast<T*>(out), as_input<T, Op>(in)...);
 }
 
-template <class... Inputs>
-using not_all_numbers = only_if<!(is_single_number<Inputs> && ...)>;
-
-}  // namespace detail
-
-namespace device {
-
-// out[i] = op(in[i]), for an op:: object, a fused function or any callable that runs on the device. The arrays hold
-// half16 or __half, and an input may be one such value, an integer, a float or a double instead. out may be one of the
-// inputs, but may not otherwise overlap them.
-template <class Op, class A, class Out, detail::not_all_numbers<A> = 0>
-HALF16_LAUNCHER cudaError_t apply(Op op, A in, Out* out, size_t n, cudaStream_t stream = nullptr) {
-  return detail::launch_apply(stream, op, n, out, in);
-}
-
-template <class Op, class A, class B, class Out, detail::not_all_numbers<A, B> = 0>
-HALF16_LAUNCHER cudaError_t apply(Op op, A a, B b, Out* out, size_t n, cudaStream_t stream = nullptr) {
-  return detail::launch_apply(stream, op, n, out, a, b);
-}
-
-template <class Op, class A, class B, class C, class Out, detail::not_all_numbers<A, B, C> = 0>
-HALF16_LAUNCHER cudaError_t apply(Op op, A a, B b, C c, Out* out, size_t n, cudaStream_t stream = nullptr) {
-  return detail::launch_apply(stream, op, n, out, a, b, c);
-}
-
-// For arrays whose type cannot be deduced, such as a null written as nullptr or 0.
-template <class Op>
-HALF16_LAUNCHER cudaError_t apply(Op op, detail::input_halves in, detail::output_halves out, size_t n,
-                                  cudaStream_t stream = nullptr) {
-  return detail::launch_apply(stream, op, n, out.data, in.data);
-}
-
-template <class Op>
-HALF16_LAUNCHER cudaError_t apply(Op op, detail::input_halves a, detail::input_halves b, detail::output_halves out,
-                                  size_t n, cudaStream_t stream = nullptr) {
-  return detail::launch_apply(stream, op, n, out.data, a.data, b.data);
-}
-
-template <class Op>
-HALF16_LAUNCHER cudaError_t apply(Op op, detail::input_halves a, detail::input_halves b, detail::input_halves c,
-                                  detail::output_halves out, size_t n, cudaStream_t stream = nullptr) {
-  return detail::launch_apply(stream, op, n, out.data, a.data, b.data, c.data);
-}
-
-}  // namespace device
-}  // namespace h16
+}  // namespace h16::detail

@@ -1,4 +1,4 @@
-// h16::device::convert and round_stochastic: casts over device arrays.
+// Casts over arrays on the GPU, and stochastic rounding.
 #pragma once
 
 #include "../../number/dtype.hpp"
@@ -8,8 +8,7 @@
 #include "../element_cast.hpp"
 #include "device_walk.hpp"
 
-namespace h16 {
-namespace detail {
+namespace h16::detail {
 
 struct stochastic_chunks {
   template <class T, int Length>
@@ -55,12 +54,11 @@ struct stochastic_chunks {
 };
 
 template <class From, class To, class Mode>
-HALF16_LAUNCHER cudaError_t launch_convert(cudaStream_t stream, const From* in, To* out, size_t n, Mode mode) {
-  if (!is_valid_mode(mode)) return cudaErrorInvalidValue;
+HALF16_LAUNCHER status run_convert(const gpu& on, const From* in, To* out, size_t n, Mode mode) {
   using source = ours<From>;
   using target = ours<To>;
   using cast = element_cast<target, source, needed_mode<target, source, Mode>>;
-  return launch_map(stream, each_element<cast>{cast(mode)}, n, reinterpret_cast<target*>(out),
+  return launch_map(on, each_element<cast>{cast(mode)}, n, reinterpret_cast<target*>(out),
                     reinterpret_cast<const stored<source>*>(in));
 }
 
@@ -81,9 +79,9 @@ struct moderate_scaling {
 };
 
 template <class From, class To>
-HALF16_LAUNCHER cudaError_t launch_convert(cudaStream_t stream, const From* in, To* out, size_t n, scaled_by option) {
+HALF16_LAUNCHER status run_convert(const gpu& on, const From* in, To* out, size_t n, scaled_by option) {
   const auto launch = [&](auto function) {
-    return launch_map(stream, each_element<decltype(function)>{function}, n, reinterpret_cast<ours<To>*>(out),
+    return launch_map(on, each_element<decltype(function)>{function}, n, reinterpret_cast<ours<To>*>(out),
                       reinterpret_cast<const ours<From>*>(in));
   };
   if (is_moderate_scale(option.scale)) return launch(moderate_scaling<ours<To>, ours<From>>{option.scale});
@@ -140,81 +138,30 @@ struct shared_cast<Mode, type_list<no_type, T...>> {
 };
 
 template <class From, class To, class Mode>
-HALF16_LAUNCHER cudaError_t launch_pair(cudaStream_t stream, [[maybe_unused]] dtype from, const From* in,
-                                        [[maybe_unused]] dtype to, To* out, size_t n, Mode mode) {
+HALF16_LAUNCHER status launch_pair(const gpu& on, [[maybe_unused]] dtype from, const From* in,
+                                   [[maybe_unused]] dtype to, To* out, size_t n, Mode mode) {
   if constexpr (shares_kernel<From, To>) {
-    return launch_map(stream, shared_cast<Mode>{from, to, mode}, n, reinterpret_cast<bits_of_size<sizeof(To)>*>(out),
+    return launch_map(on, shared_cast<Mode>{from, to, mode}, n, reinterpret_cast<bits_of_size<sizeof(To)>*>(out),
                       reinterpret_cast<const bits_of_size<sizeof(From)>*>(in));
   } else {
-    return launch_convert(stream, in, out, n, mode);
+    return run_convert(on, in, out, n, mode);
   }
 }
 
 template <class Mode>
-HALF16_LAUNCHER cudaError_t launch_dtypes(cudaStream_t stream, dtype from, const void* in, dtype to, void* out,
-                                          size_t n, Mode mode) {
-  if (!is_valid_mode(mode)) return cudaErrorInvalidValue;
-  cudaError_t status = cudaErrorInvalidValue;
+HALF16_LAUNCHER status run_convert(const gpu& on, dtype from, const void* in, dtype to, void* out, size_t n,
+                                   Mode mode) {
+  status queued = status::bad_dtype;
   visit(from, in, to, out, [&](const auto* typed_in, auto* typed_out) {
-    status = launch_pair(stream, from, typed_in, to, typed_out, n, mode);
+    queued = launch_pair(on, from, typed_in, to, typed_out, n, mode);
   });
-  return status;
+  return queued;
 }
 
-}  // namespace detail
-
-namespace device {
-
-// out[i] = cast<To>(in[i]). out may start where in does, whatever the two sizes, but may not otherwise overlap it.
-template <class From, class To>
-HALF16_LAUNCHER cudaError_t convert(const From* in, To* out, size_t n, cudaStream_t stream = nullptr) {
-  return detail::launch_convert(stream, in, out, n, detail::usual_mode{});
+template <class T>
+HALF16_LAUNCHER status run_stochastic(const gpu& on, const float* in, T* out, size_t n, uint64 seed,
+                                      uint64 first_index) {
+  return launch_map(on, stochastic_chunks{random_words(seed), first_index}, n, reinterpret_cast<ours<T>*>(out), in);
 }
 
-template <class From, class To>
-HALF16_LAUNCHER cudaError_t convert(const From* in, To* out, size_t n, rounding mode, cudaStream_t stream = nullptr) {
-  return detail::launch_convert(stream, in, out, n, mode);
-}
-
-// With `saturating` or `scaled_by(scale)`.
-template <class From, class To, class Option, detail::if_option<Option> = 0>
-HALF16_LAUNCHER cudaError_t convert(const From* in, To* out, size_t n, Option option, cudaStream_t stream = nullptr) {
-  return detail::launch_convert(stream, in, out, n, option);
-}
-
-// A value that is no dtype, or no rounding, gives cudaErrorInvalidValue. The rest are templates so that only their
-// callers compile them.
-template <class Mode = detail::usual_mode>
-HALF16_LAUNCHER cudaError_t convert(dtype from, const void* in, dtype to, void* out, size_t n,
-                                    cudaStream_t stream = nullptr) {
-  return detail::launch_dtypes(stream, from, in, to, out, n, Mode{});
-}
-
-template <class Mode = rounding>
-HALF16_LAUNCHER cudaError_t convert(dtype from, const void* in, dtype to, void* out, size_t n, rounding mode,
-                                    cudaStream_t stream = nullptr) {
-  return detail::launch_dtypes(stream, from, in, to, out, n, Mode{mode});
-}
-
-template <class Mode = saturating_t>
-HALF16_LAUNCHER cudaError_t convert(dtype from, const void* in, dtype to, void* out, size_t n, saturating_t option,
-                                    cudaStream_t stream = nullptr) {
-  return detail::launch_dtypes(stream, from, in, to, out, n, Mode{option});
-}
-
-// The same results as h16::round_stochastic gives on the CPU.
-template <class Step = detail::stochastic_chunks>
-HALF16_LAUNCHER cudaError_t round_stochastic(const float* in, half16* out, size_t n, std::uint64_t seed,
-                                             std::uint64_t first_index = 0, cudaStream_t stream = nullptr) {
-  return detail::launch_map(stream, Step{detail::random_words(seed), first_index}, n, out, in);
-}
-
-template <class T, detail::only_if<(detail::is_half<T> || detail::is_float8<T>)&&!detail::is_same<T, half16>> = 0>
-HALF16_LAUNCHER cudaError_t round_stochastic(const float* in, T* out, size_t n, std::uint64_t seed,
-                                             std::uint64_t first_index = 0, cudaStream_t stream = nullptr) {
-  return detail::launch_map(stream, detail::stochastic_chunks{detail::random_words(seed), first_index}, n,
-                            reinterpret_cast<detail::ours<T>*>(out), in);
-}
-
-}  // namespace device
-}  // namespace h16
+}  // namespace h16::detail

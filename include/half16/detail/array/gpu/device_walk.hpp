@@ -26,8 +26,8 @@ __device__ bool is_cancelled(const Step& /*step*/) {
   return false;
 }
 
-template <int Length, class Step, class Out, class... Shares>
-__device__ void map_share(Step& step, size_t i, Out* out, const Shares&... in) {
+template <int Length, class Step, class Out, class... Fragments>
+__device__ void map_fragment(Step& step, size_t i, Out* out, const Fragments&... in) {
   chunk<Out, Length> results;
   step(results, i, in.first...);
   results.store(out + i);
@@ -40,13 +40,13 @@ template <int Length, class Step, class Out, class... Inputs>
 HALF16_GLOBAL void map_kernel(Step step, tiling<Length> parts, Out* out, Inputs... in) {
   if (is_cancelled(step)) return;
   const size_t thread = thread_in_grid();
-  if (thread < parts.shares) {
-    const size_t i = parts.start_of_share(thread);
-    map_share<Length>(step, i, out, load_share<Length>(in, i)...);
-  } else if (thread - parts.shares < parts.strays) {
-    const size_t i = parts.index_of_stray(thread - parts.shares);
+  if (thread < parts.fragments) {
+    const size_t i = parts.start_of_fragment(thread);
+    map_fragment<Length>(step, i, out, load_fragment<Length>(in, i)...);
+  } else if (thread - parts.fragments < parts.leftovers) {
+    const size_t i = parts.index_of_leftover(thread - parts.fragments);
     chunk<Out, 1> result;
-    step(result, i, load_stray(in, i)...);
+    step(result, i, load_leftover(in, i)...);
     out[i] = result[0];
   }
 }
@@ -54,26 +54,25 @@ HALF16_GLOBAL void map_kernel(Step step, tiling<Length> parts, Out* out, Inputs.
 // An input is a pointer to const or a single_value. `out` may start where an input does. If their elements differ in
 // size that takes a launch for each of about log2(n) ranges, since threads run in any order.
 template <class Step, class Out, class Input, class... Others>
-HALF16_LAUNCHER cudaError_t launch_map(cudaStream_t stream, Step step, size_t n, Out* out, Input in, Others... others) {
-  if (n == 0) return cudaSuccess;
-  if (!is_usable(out) || !(is_usable(in) && ... && is_usable(others))) return cudaErrorInvalidValue;
+HALF16_LAUNCHER status launch_map(const gpu& on, Step step, size_t n, Out* out, Input in, Others... others) {
+  if (n == 0) return status::ok;
+  status queued = first_fault(check_array(out), check_array(in), check_array(others)...);
   constexpr int length = chunk_length<const Out*, Input, Others...>();
-  cudaError_t status = cudaSuccess;
   const auto launch = [&](size_t first, size_t count) {
-    if (status != cudaSuccess) return;
+    if (queued != status::ok) return;
     const tiling<length> parts(out, first, count);
-    const size_t blocks = (parts.shares + parts.strays - 1) / threads_per_block + 1;
-    status =
-        launch_blocks(stream, blocks, map_kernel<length, Step, Out, Input, Others...>, step, parts, out, in, others...);
+    const size_t blocks = (parts.fragments + parts.leftovers - 1) / threads_per_block + 1;
+    queued =
+        launch_blocks(on, blocks, map_kernel<length, Step, Out, Input, Others...>, step, parts, out, in, others...);
   };
   if constexpr (element_size<Input> != 0 && element_size<Input> != element_size<const Out*>) {
     if (static_cast<const void*>(out) == in) {
       in_safe_order<(element_size<const Out*> > element_size<Input>)>(n, launch);
-      return status;
+      return queued;
     }
   }
   launch(0, n);
-  return status;
+  return queued;
 }
 
 }  // namespace h16::detail

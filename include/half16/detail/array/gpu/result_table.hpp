@@ -54,10 +54,10 @@ struct table_lookup {
 };
 
 template <class Op, class T>
-HALF16_LAUNCHER cudaError_t launch_by_table(cudaStream_t stream, size_t n, T* out, const T* in) {
-  if (!is_usable(out) || !is_usable(in)) return cudaErrorInvalidValue;
-  const cudaError_t status = launch_blocks(stream, pairs_in_table<T> / threads_per_block, fill_table_kernel<Op, T>);
-  return status != cudaSuccess ? status : launch_map(stream, each_element<table_lookup<Op, T>>{}, n, out, in);
+HALF16_LAUNCHER status launch_by_table(const gpu& on, size_t n, T* out, const T* in) {
+  status queued = first_fault(check_array(out), check_array(in));
+  if (queued == status::ok) queued = launch_blocks(on, pairs_in_table<T> / threads_per_block, fill_table_kernel<Op, T>);
+  return queued != status::ok ? queued : launch_map(on, each_element<table_lookup<Op, T>>{}, n, out, in);
 }
 
 }  // namespace h16::detail

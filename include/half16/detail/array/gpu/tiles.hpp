@@ -1,9 +1,10 @@
 // How arrays are divided among a grid's threads. A chunk is what a thread moves with one instruction, and a tile is two
-// chunks for each thread of a warp. The strays before the first tile and after the last go one to a thread.
+// chunks for each thread of a warp. The leftovers before the first tile and after the last go one to a thread.
 #pragma once
 
 #include "../../executor/gpu/chunk.hpp"
 #include "../../executor/gpu/launch.hpp"
+#include "../../view/array_checks.hpp"
 
 namespace h16::detail {
 
@@ -16,52 +17,52 @@ struct single_value {
 };
 
 template <class T>
-HALF16_HOST_FUNCTION bool is_usable(single_value<T> /*input*/) {
-  return true;
+HALF16_HOST_FUNCTION status check_array(single_value<T> /*input*/) {
+  return status::ok;
 }
 
-// A thread's share of a tile.
+// A thread's fragment of a tile.
 template <class Chunk>
-struct two_chunks {
+struct chunk_pair {
   Chunk first;
   Chunk second;
 };
 
 // Out of line, or else aligned arrays would pay for these loads as predicated instructions.
 template <int Length, class T>
-__device__ HALF16_NOINLINE two_chunks<typename chunk<T, Length>::word> gather_share(const T* from) {
+__device__ HALF16_NOINLINE chunk_pair<typename chunk<T, Length>::word> gather_fragment(const T* from) {
   using word = typename chunk<T, Length>::word;
-  two_chunks<chunk<T, Length>> share;
+  chunk_pair<chunk<T, Length>> fragment;
 #pragma unroll
   for (int k = 0; k < Length; ++k) {
-    share.first.items[k] = from[k];
-    share.second.items[k] = from[warp_size * Length + k];
+    fragment.first.items[k] = from[k];
+    fragment.second.items[k] = from[warp_size * Length + k];
   }
-  return {bit_cast<word>(share.first), bit_cast<word>(share.second)};
+  return {bit_cast<word>(fragment.first), bit_cast<word>(fragment.second)};
 }
 
 // Only one array decides where tiles begin, so another may be misaligned. All threads then take the same branch.
 template <int Length, class T>
-__device__ two_chunks<chunk<T, Length>> load_share(const T* array, size_t i) {
+__device__ chunk_pair<chunk<T, Length>> load_fragment(const T* array, size_t i) {
   using part = chunk<T, Length>;
   using word = typename part::word;
   const auto* const words = reinterpret_cast<const word*>(array + i);
-  const two_chunks<word> share = reinterpret_cast<size_t>(array + i) % sizeof(word) == 0
-                                     ? two_chunks<word>{words[0], words[warp_size]}
-                                     : gather_share<Length>(array + i);
-  return {bit_cast<part>(share.first), bit_cast<part>(share.second)};
+  const chunk_pair<word> fragment = reinterpret_cast<size_t>(array + i) % sizeof(word) == 0
+                                        ? chunk_pair<word>{words[0], words[warp_size]}
+                                        : gather_fragment<Length>(array + i);
+  return {bit_cast<part>(fragment.first), bit_cast<part>(fragment.second)};
 }
 template <int Length, class T>
-__device__ two_chunks<single_value<T>> load_share(single_value<T> input, size_t /*i*/) {
+__device__ chunk_pair<single_value<T>> load_fragment(single_value<T> input, size_t /*i*/) {
   return {input, input};
 }
 
 template <class T>
-__device__ chunk<T, 1> load_stray(const T* array, size_t i) {
+__device__ chunk<T, 1> load_leftover(const T* array, size_t i) {
   return {{array[i]}};
 }
 template <class T>
-__device__ single_value<T> load_stray(single_value<T> input, size_t /*i*/) {
+__device__ single_value<T> load_leftover(single_value<T> input, size_t /*i*/) {
   return input;
 }
 
@@ -90,22 +91,22 @@ struct tiling {
     head = unsigned(to_aligned < count ? to_aligned : count);
     body = first + head;
     const size_t tiles = (count - head) / tile_length;
-    shares = tiles * warp_size;
-    strays = unsigned(count - tiles * tile_length);
+    fragments = tiles * warp_size;
+    leftovers = unsigned(count - tiles * tile_length);
   }
 
-  // Where a share's first chunk begins. The threads of a warp have consecutive shares.
-  __device__ size_t start_of_share(size_t share) const {
-    return body + (2 * share - unsigned(share) % warp_size) * Length;
+  // Where a fragment's first chunk begins. The threads of a warp have consecutive fragments.
+  __device__ size_t start_of_fragment(size_t fragment) const {
+    return body + (2 * fragment - unsigned(fragment) % warp_size) * Length;
   }
-  __device__ size_t index_of_stray(size_t stray) const {
-    return body - head + stray + (stray < head ? 0 : shares * 2 * Length);
+  __device__ size_t index_of_leftover(size_t leftover) const {
+    return body - head + leftover + (leftover < head ? 0 : fragments * 2 * Length);
   }
 
   size_t body;
-  size_t shares;
+  size_t fragments;
   unsigned head;
-  unsigned strays;
+  unsigned leftovers;
 };
 
 }  // namespace h16::detail

@@ -1,25 +1,27 @@
-// Why a device call on rows or matrices refused its arguments, which a cudaError_t cannot say.
+// The calls in h16::device return a cudaError_t, and leave their status, which says more, for last_status().
 #pragma once
 
-#include <cuda_runtime.h>
-
-#include "../../view/status.hpp"
 #include "../../base/process_wide.hpp"
+#include "launch.hpp"
 
 namespace h16 {
 namespace detail {
 
-HALF16_PROCESS_WIDE thread_local status last_checked = status::ok;  // NOLINT(misc-definitions-in-headers)
+HALF16_PROCESS_WIDE thread_local status last_device_status = status::ok;  // NOLINT(misc-definitions-in-headers)
 
-// `if (is_refused(check)) return cudaErrorInvalidValue;`
-HALF16_HOST_FUNCTION bool is_refused(status check) { return (last_checked = check) != status::ok; }
+HALF16_HOST_FUNCTION cudaError_t as_cuda_error(status result) {
+  last_device_status = result;
+  if (result != status::device_error) return result == status::ok ? cudaSuccess : cudaErrorInvalidValue;
+  const cudaError_t error = cudaPeekAtLastError();
+  return error != cudaSuccess ? error : cudaErrorUnknown;
+}
 
 }  // namespace detail
 
 namespace device {
 
-// What this thread's last call on rows or matrices found wrong with its arguments, or ok.
-[[nodiscard]] HALF16_HOST_FUNCTION status last_status() { return detail::last_checked; }
+// Of this thread's last call from the host in this namespace.
+[[nodiscard]] HALF16_HOST_FUNCTION status last_status() { return detail::last_device_status; }
 
 }  // namespace device
 }  // namespace h16

@@ -2,6 +2,7 @@
 // calls need no lock, and cannot spoil each other.
 #pragma once
 
+#include "../../view/array_checks.hpp"
 #include "launch.hpp"
 
 namespace h16::detail {
@@ -23,25 +24,28 @@ class relaxed_capture_mode {
 // otherwise memory from the stream-ordered pool. It passes null if no bytes are wanted or none can be had, and `queue`
 // must then give each output a single block.
 template <class Queue>
-HALF16_LAUNCHER cudaError_t with_scratch(cudaStream_t stream, void* workspace, size_t bytes, Queue queue) {
-  if (bytes == 0) return queue(nullptr);
-  if (workspace != nullptr) return queue(workspace);
+HALF16_LAUNCHER status with_scratch(const gpu& on, size_t bytes, Queue queue) {
+  if (size_t* const wanted = on.wanted_bytes(); wanted != nullptr && bytes > *wanted) *wanted = bytes;
+  if (bytes == 0 || on.wanted_bytes() != nullptr) return queue(nullptr);
+  if (on.has_workspace()) {
+    const bool fits = check_array(static_cast<uint64*>(on.workspace())) == status::ok && on.workspace_bytes() >= bytes;
+    return fits ? queue(on.workspace()) : status::bad_workspace;
+  }
 
   // A graph that allocates cannot be cloned, nested or instantiated twice.
   cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
-  if (const cudaError_t error = cudaStreamIsCapturing(stream, &capture); error != cudaSuccess) return error;
+  if (cudaStreamIsCapturing(on.stream(), &capture) != cudaSuccess) return status::device_error;
   if (capture != cudaStreamCaptureStatusNone) return queue(nullptr);
 
   const relaxed_capture_mode relaxed;
   void* scratch = nullptr;
-  if (cudaMallocAsync(&scratch, bytes, stream) != cudaSuccess) {
+  if (cudaMallocAsync(&scratch, bytes, on.stream()) != cudaSuccess) {
     // Memory is full, or this device has no pools. The call can still succeed, so it leaves no error behind.
     static_cast<void>(cudaGetLastError());
     return queue(nullptr);
   }
-  const cudaError_t queued = queue(scratch);
-  const cudaError_t freed = cudaFreeAsync(scratch, stream);
-  return queued != cudaSuccess ? queued : freed;
+  const status queued = queue(scratch);
+  return first_fault(queued, status_of(cudaFreeAsync(scratch, on.stream())));
 }
 
 }  // namespace h16::detail

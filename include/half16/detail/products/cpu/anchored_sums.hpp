@@ -1,15 +1,22 @@
 // Sums of products in float, with nearly twice its precision. They keep up with memory, which widening to double
 // cannot.
 //
-// A run of n products is added to an anchor C, a power of two above twice the sum of their sizes. The total stays
-// between C / 2 and 3 C / 2, so the change that a product makes to it is exact, and so is what that change leaves of
-// the product. These remainders are at most 2^-24 C, and their sum is the only thing that rounds: by at most
-// 2^-48 C n (n + 1) / 2. It does not if the products are multiples of a unit, and C <= 2^48 unit / n. Both sums then go
-// to double.
+// A run of n <= 128 products p_1 ... p_n is added to an anchor C, a power of two with C > 2.004 sum |p_i|:
 //
-// bfloat16's factors and products may be flushed or underflow, by at most 2^-126 each. The anchor takes both factors to
-// be 2^-36 larger, which makes that loss less than 2^-48 C a product, and C too large for such a sum to pass as exact.
-// If anything overflows, the sum is not finite.
+//   h_0 = C,   h_i = fma(w_i, x_i, h_(i-1)),   r_i = fma(w_i, x_i, h_(i-1) - h_i),   low = r_1 + ... + r_n
+//
+// 1. Floats below 2C are at most 2vC apart, so each h_i errs by at most vC, and |h_i - C| <= sum |p_i| + n v C < C / 2.
+// 2. So every h_i is a multiple of vC, and h_(i-1) - h_i and h_n - C, being less than C, are exact.
+// 3. p_i has at most 22 bits and is a float. r_i is the error of adding two floats, which is itself one. So r_i is
+// exact,
+//    |r_i| <= vC, and the run adds up to exactly (h_n - C) + r_1 + ... + r_n.
+// 4. Only `low` rounds. Its i-th partial sum is at most i v C, so it errs by at most v^2 C n (n + 1) / 2.
+// 5. If the products have a unit, so have all r_i. `low` is then exact if n v C <= 2^24 unit, that is C <= 2^48 unit /
+// n.
+//
+// In bfloat16 a product may underflow, so that 3 fails by up to 2^-149 for each. Its anchor takes both factors to be
+// 2^-36 larger, so C >= 2^-71, and that loss is under v^2 C. The test of 5 then passes only for a unit over 2^-119,
+// where nothing underflows. If anything overflows, the sum is not finite, and is not used.
 #pragma once
 
 #include "strip.hpp"
@@ -21,19 +28,14 @@ template <class Target>
 class greatest_magnitudes {
  public:
   using packed = typename Target::packed_halves;
-  static constexpr size_t size = 2 * Target::width;
 
-  // With Negated, it finds 2^15 less the least magnitude that is not zero.
-  template <bool Negated = false>
   HALF16_HOST_INLINE void include(const void* from) {
     packed x{};
     std::memcpy(&x, from, sizeof x);
-    if constexpr (Negated) x = -x;
     Target::greatest(found_, found_, x & 0x7FFF);
   }
 
   HALF16_HOST_INLINE void store(void* to) const { std::memcpy(to, &found_, sizeof found_); }
-  [[nodiscard]] HALF16_HOST_INLINE uint16 of_all_lanes() const { return uint16(Target::greatest_of(found_)); }
 
  private:
   packed found_{};
@@ -64,7 +66,8 @@ HALF16_HOST_INLINE F greater_size(const F& a, const F& b) {
   return integer_lanes<F>::greatest(a, b);
 }
 
-// F is one register. The arguments bound the sum of a run's x, and each of its w.
+// F is one register. The arguments are the sum of the sizes of a run's x, within 2^-16, and its greatest |w|. Dropping
+// the fraction of 4.01 times their product leaves more than half of that.
 template <class Format, class F>
 HALF16_HOST_INLINE F anchor_for(const F& total_of_x, const F& greatest_w) {
   if constexpr (has_range_of_float<Format>) {
@@ -94,16 +97,17 @@ class anchored_sum {
   F low_;
 };
 
-// The bound above in the terms of settling.hpp, for runs of at most `run` products. The size is the sum of
-// the anchors.
+// The bounds above in the terms of exact/sum_error.hpp, for runs of at most `run` products. The size is the sum of the
+// anchors, which exceeds that of the products.
 struct anchored_bound {
   size_t run;
 
-  // 2^-48 C counts as 32 additions. Besides, each run makes one in double, and the lanes a few.
+  // v^2 C is 32 u C, so fact 4 and the underflows count as 32 (n (n + 1) / 2 + n) additions. In double, a run's two
+  // parts then pass through one addition for each run, and fewer than 16 more that join them and the lanes.
   [[nodiscard]] HALF16_HOST_FUNCTION size_t additions(size_t depth) const {
     return 16 * run * (run + 3) + depth / run + 16;
   }
-  // What to multiply a unit by.
+  // What to multiply a unit by, so that size <= 2^53 unit also implies the C <= 2^48 unit / n of fact 5.
   [[nodiscard]] HALF16_HOST_FUNCTION double unit_scale() const { return two_to(-5 - top_bit(run)); }
 };
 

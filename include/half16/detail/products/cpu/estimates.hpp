@@ -1,8 +1,13 @@
-// Rounds a block of sums in double, by the rule of settling.hpp, and lists the outputs that stay open.
+// The rounding test on a block of sums in double. It writes the outputs that pass, and lists those that stay open.
+//
+// The terms of an output are its products and its bias. Each is exact in double, and between 2^-266 and 2^256 in size
+// or zero, so exact/sum_error.hpp applies. The product of a unit of the row and a unit of the column is a unit of all
+// the products. The bias has its own, and passes through one addition, as every other term does once more.
 #pragma once
 
-#include "../../view/matrix_view.hpp"
+#include "../../exact/interval.hpp"
 #include "../../exact/sum_error.hpp"
+#include "../../view/matrix_view.hpp"
 #include "strip.hpp"
 
 namespace h16::detail {
@@ -27,9 +32,6 @@ struct place_in_block {
   uint16 col;
 };
 
-// Finite, and above the unit of any number.
-inline constexpr double unit_of_zeros = two_to(200);
-
 template <class H, class D>
 class bounded_sum {
  public:
@@ -46,8 +48,8 @@ class bounded_sum {
   D error;
 };
 
-// Writes the outputs that are settled. Returns how many are not, and lists them in `open`.
-struct settling_loop {
+// Writes the outputs that pass the test. Returns how many are not, and lists them in `open`.
+struct rounding_loop {
   template <class Lanes, class H, class R>
   HALF16_HOST_INLINE static size_t run(const estimates& given, const H* bias, matrix_view<R> out,
                                        place_in_block* open) {
@@ -71,25 +73,28 @@ struct settling_loop {
   }
 
  private:
-  // `settled` over lanes, though a little less often. Returns whether it could write them all.
+  // The test over lanes. It writes all the outputs, and returns whether all are right.
+  //
+  // Let R have p significant bits, and B be the power of two at or below |s|, or R's least normal number if that is
+  // more. R's numbers are 2^(1-p) B apart there, as doubles are beside 2^(53-p) B, so adding and subtracting that
+  // rounds |s| to `nearest`, with ties to even. The exact sum, which is nearer to s than `error` unless that is 0,
+  // rounds alike if
+  //
+  //   error <= 2^-p B - ||s| - nearest|    the way to the next midpoint of this binade
+  //   error <= 2^(-p-2) |s| < 2^(-p-1) B   the way to the first one below B, which is also less than the way to zero
+  //
+  // What is beyond R's range overflows when it is stored. A sum that is not finite has a NaN for room, and so passes.
   template <class Lanes, class H, class D, class R>
   HALF16_HOST_INLINE static bool write_strip(const bounded_sum<H, D>& x, R* out) {
     constexpr int precision = format_of<R>::fraction_bits + 1;
 
     D size = magnitude(x.sum);
     D binade = at_most(at_least(size & D::infinity(), two_to(format_of<R>::min_exponent)), two_to(400));
-    // Adding this drops the bits that R lacks. What is beyond its range overflows when it is stored.
     D large = binade * two_to(binary64::fraction_bits + 1 - precision);
     D nearest = (size + large) - large;
-    // The second limit keeps the sum from zero, and from the closer midpoint below a power of two. A sum that is not
-    // finite gives NaN.
     D room = at_most(binade * two_to(-precision) - magnitude(size - nearest), size * two_to(-precision - 2));
-    D doubts = D::select(room < x.error, binade, D());
-    if constexpr (has_range_of_float<format_of<H>>) {
-      doubts = doubts | D::select(nearest < 0x1p-126F, nearest, D());  // FTZ would flush these.
-    }
     nearest_floats<typename strip_of<Lanes>::singles>(nearest | sign_of(x.sum)).store(out);
-    return !has_any_bit<typename Lanes::target>(doubts);
+    return !has_any_bit<typename Lanes::target>(D::select(room < x.error, binade, D()));
   }
 
   template <class H, class R>
@@ -99,9 +104,9 @@ struct settling_loop {
     for (; col < end_col; ++col) {
       const H own_bias = H::from_bits(bias == nullptr ? format_of<H>::sign : bits_at(bias + col));
       const bounded_sum<H, wide_lane> x(block, row, col, wide_lane::load(&own_bias));
-      const auto result = settled<R>(each_lane(x.sum).items[0], each_lane(x.error).items[0]);
-      std::memcpy(static_cast<void*>(&out(row, col)), &result.bits, sizeof result.bits);
-      if (!result.is_settled) *open++ = {uint16(row), uint16(col)};
+      const auto ends = rounded_ends<format_of<R>>(x.sum, x.error);
+      std::memcpy(static_cast<void*>(&out(row, col)), &ends.high, sizeof ends.high);
+      if (ends.low != ends.high) *open++ = {uint16(row), uint16(col)};
     }
     return open;
   }

@@ -1,4 +1,4 @@
-// The last stage of a product: the outputs that no estimate settles, as exact sums.
+// The last stage of a product: the outputs that no estimate decides, as exact sums.
 #pragma once
 
 #include "../../sum/cpu/total.hpp"

@@ -1,7 +1,9 @@
 // The general way to multiply: in double, packed and blocked for the caches as a BLAS does it.
 //
-// By Cauchy and Schwarz, the sizes of an output's products add up to at most the norm of its row times that of its
-// column. So the error bound needs no second product.
+// By Cauchy and Schwarz, S = sum |a_k b_k| <= sqrt(sum a_k^2) sqrt(sum b_k^2), so the error bound needs no second
+// product. The packing adds up those squares, each sum within 2^-12, which the 1% that a size may lack allows for. The
+// depth is cut into pieces. A product passes through at most the additions of its own piece, and one for each piece
+// after it.
 #pragma once
 
 #include <iterator>
@@ -83,7 +85,7 @@ class packed_product {
         for (size_t i = 0; i < rows; i += tile_.rows) {
           const auto sums = sums_.block(i % sums_.rows(), j, clamped<size_t>(rows - i, 1, tile_.rows), width);
           run_on<tile_loop>(set_, rows_.row(i), strips_, depth, sums, k == 0);
-          if (is_last) settle(sums, i, j, first_row + i, first_col + j);
+          if (is_last) round_sums(sums, i, j, first_row + i, first_col + j);
         }
       }
     }
@@ -104,25 +106,26 @@ class packed_product {
     return {reinterpret_cast<const H*>(staged_), depth, stride};
   }
 
-  // Halving the bits of a double follows the tangents of the square root, so it errs upward, by at most 6.1%.
   HALF16_HOST_FUNCTION static void take_roots(double* x, size_t n) {
-    for (size_t i = 0; i < n; ++i) x[i] = bit_cast<double>(bit_cast<uint64>(x[i]) / 2 + binary64::one / 2);
+    for (size_t i = 0; i < n; ++i) x[i] = sqrt_or_more(x[i]);
   }
 
   // The sums are at (i, j) in the block, and at (row, col) in the output.
-  HALF16_HOST_FUNCTION void settle(matrix_view<double> sums, size_t i, size_t j, size_t row, size_t col) {
+  HALF16_HOST_FUNCTION void round_sums(matrix_view<double> sums, size_t i, size_t j, size_t row, size_t col) {
     const estimates block{sums,
                           {sizes_ + block_cols_ + i, units_ + block_cols_ + i},
                           {sizes_ + j, units_ + j},
                           0,
                           piece_ + p_.depth() / piece_};
-    const size_t count = run_on<settling_loop>(set_, block, p_.bias == nullptr ? nullptr : p_.bias + col,
+    const size_t count = run_on<rounding_loop>(set_, block, p_.bias == nullptr ? nullptr : p_.bias + col,
                                                p_.out.block(row, col, sums.rows(), sums.cols()), &open_[0]);
     for (size_t n = 0; n < count; ++n) exact_.add(row + open_[n].row, first_col_ + col + open_[n].col);
   }
 
   // Below any square. It keeps the bounds of rows of zeros out of the subnormal range, where CPUs are slow.
   static constexpr double least_squares = two_to(-600);
+  // Finite, and above the unit of any number.
+  static constexpr double unit_of_zeros = two_to(200);
 
   isa set_;
   product<H, R> p_;

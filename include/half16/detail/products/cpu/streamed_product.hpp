@@ -1,39 +1,27 @@
 // The product of a few rows with a matrix that is read once, where it lies, and not packed.
 #pragma once
 
+#include "../../exact/key_search.hpp"
 #include "packed_product.hpp"
 #include "streaming_loops.hpp"
 
 namespace h16::detail {
 
-// The unit of each row of a matrix, which has at least two registers of columns, or of each column, if it has a
-// multiple of that.
+// The unit of each row of a matrix, or of each column, if it has a multiple of two registers of those.
 struct units_loop {
   template <class F, class H>
   HALF16_HOST_INLINE static void run(matrix_view<const H> m, bool of_rows, double* units) {
-    using finder = greatest_magnitudes<typename F::target>;
-    for (size_t i = 0; of_rows && i < m.rows(); ++i) {
-      finder found;
-      for (size_t k = 0; k + finder::size < m.cols(); k += finder::size) found.template include<true>(&m(i, k));
-      found.template include<true>(&m(i, m.cols() - finder::size));
-      units[i] = unit_from<format_of<H>>(found.of_all_lanes());
-    }
-    for (size_t j = 0; !of_rows && j < m.cols(); j += finder::size) {
-      finder found;
+    using least = least_magnitude<format_of<H>>;
+    using lanes = keys_in_lanes<typename F::target, least>;
+    for (size_t i = 0; of_rows && i < m.rows(); ++i) units[i] = find_keys<F, least>(m.row(i), m.cols()).unit();
+    for (size_t j = 0; !of_rows && j < m.cols(); j += lanes::size) {
+      lanes found(&m(0, j));
       for (size_t k = 0; k < m.rows(); ++k) {
         prefetch<1>(&m(k, j), 2 * cache_line);
-        found.template include<true>(&m(k, j));
+        found.include(&m(k, j));
       }
-      uint16 lanes[finder::size];
-      found.store(&lanes[0]);
-      for (size_t n = 0; n < finder::size; ++n) units[j + n] = unit_from<format_of<H>>(lanes[n]);
+      for (size_t n = 0; n < lanes::size; ++n) units[j + n] = found.of_lane(n).unit();
     }
-  }
-
- private:
-  template <class Format>
-  HALF16_HOST_INLINE static double unit_from(uint16 negated_least) {
-    return negated_least == 0 ? unit_of_zeros : last_place<Format>(uint32{Format::sign} - negated_least);
   }
 };
 
@@ -73,7 +61,8 @@ class streamed_product {
  private:
   static constexpr size_t capacity = 2048;  // outputs
 
-  // Of x. It bounds the memory, and lets the anchors add up in float to within the 1% that a size may lack.
+  // Of x. It bounds the memory. And there are then at most 2^16 runs, whose anchors add up in float to within
+  // 2^16 v, less than the 1% that a size may lack.
   static constexpr size_t most_elements = size_t{1} << 20;
 
   // Shorter runs take longer, and are more precise.
@@ -115,12 +104,12 @@ class streamed_product {
     // Only ties need the units, so they are not found until many outputs are open.
     for (size_t j = 0; j < cols; ++j) col_units_[j] = 0;
     double row_units[most_streamed_rows]{};
-    size_t count = settle(part, sums, row_units);
+    size_t count = round_sums(part, sums, row_units);
     if (count > many) {
       run<units_loop>(part.a, true, &row_units[0]);
       run<units_loop>(part.b, p_.b_is_transposed, &col_units_[0]);
       for (double& unit : row_units) unit *= bound().unit_scale();
-      count = settle(part, sums, row_units);
+      count = round_sums(part, sums, row_units);
     }
     for (size_t n = 0; n < count; ++n) exact_.add(open_[n].row, first + open_[n].col);
     for (size_t n = 0; unknown != 0 && n < outputs; ++n) {
@@ -132,11 +121,11 @@ class streamed_product {
     return {p_.b_is_transposed ? run_along_rows : down_columns_loop::run_length};
   }
 
-  HALF16_HOST_FUNCTION size_t settle(const product<H, R>& part, matrix_view<double> sums, const double* row_units) {
+  HALF16_HOST_FUNCTION size_t round_sums(const product<H, R>& part, matrix_view<double> sums, const double* row_units) {
     static constexpr double ones[most_streamed_rows] = {1, 1, 1, 1, 1, 1, 1, 1};
     const estimates block{
         sums, {&ones[0], row_units}, {&sizes_[0], &col_units_[0]}, sums.cols(), bound().additions(p_.depth())};
-    return run_on<settling_loop>(set_, block, part.bias, part.out, &open_[0]);
+    return run_on<rounding_loop>(set_, block, part.bias, part.out, &open_[0]);
   }
 
   // An anchored sum that is not finite says nothing about the exact one.

@@ -4,10 +4,9 @@
 
 #include <cstring>
 
-#include "../../exact/interval.hpp"
-#include "../../simd/doubles.hpp"
+#include "../../exact/units.hpp"
+#include "../../exact/widening.hpp"
 #include "../../simd/integers.hpp"
-#include "../../sum/digit_sums.hpp"
 
 namespace h16::detail {
 
@@ -22,7 +21,8 @@ struct strip_of {
 
 template <class Lanes>
 struct strip_of<Lanes, true> {
-  using doubles = floats<wide_lane::target, 0, 1>;
+  using singles = floats<wide_lane::target, 0, 1>;
+  using doubles = singles;
   static constexpr size_t tile_rows = 6;
 };
 
@@ -71,39 +71,9 @@ HALF16_HOST_INLINE bool has_any_bit(const floats<Inner, Part...>& x) {
   return Target::any(flags);
 }
 
-// Exact, even under DAZ.
 template <class Lanes, class H>
 HALF16_HOST_INLINE auto load_strip(const H* from) {
-  using D = typename strip_of<Lanes>::doubles;
-  if constexpr (Lanes::size == 1) {
-    const H elements[] = {H::from_bits(bits_at(from)), H::from_bits(bits_at(from + 1))};
-    return D::load(&elements[0]);
-  } else {
-    using F = typename strip_of<Lanes>::singles;
-    F x = F::load(from);
-    D wide = as_doubles(x);
-    if constexpr (has_range_of_float<format_of<H>>) {
-      F below = magnitude(subtract_bits(x, F::from_bits(1)));  // A zero becomes the greatest.
-      if (HALF16_UNLIKELY(
-              has_any_bit<typename F::target>(sign_of(subtract_bits(below, F::from_bits(binary32::fraction)))))) {
-        D units = as_doubles(integer_lanes<F>::to_float(magnitude(x)) | sign_of(x));
-        wide = D::select(magnitude(wide) < 0x1p-126F, units * two_to(-149), wide);
-      }
-    }
-    return wide;
-  }
-}
-
-// Half of the greatest power of two within |x|, or infinity for a zero. The least of these in a row gives its unit.
-template <class D>
-HALF16_HOST_INLINE D half_binade(const D& x) {
-  return subtract_bits(x, D::from_bits(binary64::least_normal)) & D::infinity();
-}
-
-// last_place, over lanes.
-template <class Format, class D>
-HALF16_HOST_INLINE D unit_of_half_binade(const D& x) {
-  return at_least(x * two_to(1 - Format::fraction_bits), two_to(Format::unit_exponent));
+  return load_as_doubles<typename strip_of<Lanes>::singles>(from);
 }
 
 }  // namespace h16::detail

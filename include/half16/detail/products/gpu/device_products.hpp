@@ -1,11 +1,10 @@
-// h16::device::linear and matmul, and their choice of tiles. No choice can change a result.
+// Products on the GPU: the choice of tiles. No choice can change a result.
 #pragma once
 
-#include "../../executor/gpu/cuda_errors.hpp"
 #include "product_kernel.hpp"
 
-namespace h16 {
-namespace detail::gpu_product {
+namespace h16::detail {
+namespace gpu_product {
 
 // About those of a large card. Asking would cost a call to the driver.
 inline constexpr size_t usual_multiprocessors = 128;
@@ -23,14 +22,14 @@ HALF16_HOST_FUNCTION unsigned slices_for(size_t tiles, size_t depth) {
 }
 
 template <class Tile, bool BIsTransposed, class H, class R>
-HALF16_LAUNCHER cudaError_t launch_tiles(cudaStream_t stream, const product<H, R>& p) {
+HALF16_LAUNCHER status launch_tiles(const gpu& on, const product<H, R>& p) {
   const tile_grid<Tile> tiles(p.out.rows(), p.out.cols());
   const unsigned slices = slices_for<Tile>(tiles.size(), p.depth());
   const size_t blocks = (tiles.size() * slices - 1) / warps_per_product_block + 1;
-  return launch_blocks(stream, blocks, product_kernel<Tile, BIsTransposed, H, R>, p, tiles, slices);
+  return launch_blocks(on, blocks, product_kernel<Tile, BIsTransposed, H, R>, p, tiles, slices);
 }
 
-// In clocks of an H100, from those that a multiprocessor spends on one term of a whole tile. Settling counts as two
+// In clocks of an H100, from those that a multiprocessor spends on one term of a whole tile. Rounding counts as two
 // steps. A tile cannot leave its block, so few tiles take as long as one for each multiprocessor.
 template <class Tile, class H, class R>
 HALF16_HOST_FUNCTION double estimated_time(const product<H, R>& p, double clocks_per_term) {
@@ -41,41 +40,28 @@ HALF16_HOST_FUNCTION double estimated_time(const product<H, R>& p, double clocks
 }
 
 template <bool BIsTransposed, class H, class R>
-HALF16_LAUNCHER cudaError_t launch_product(cudaStream_t stream, const product<H, R>& p) {
-  if (is_refused(check_product(p))) return cudaErrorInvalidValue;
-  if (p.out.empty()) return cudaSuccess;
+HALF16_LAUNCHER status launch_product(const gpu& on, const product<H, R>& p) {
   if constexpr (BIsTransposed) {
-    if (p.out.rows() == 1) return launch_tiles<four_output_tile, true>(stream, p);
+    if (p.out.rows() == 1) return launch_tiles<four_output_tile, true>(on, p);
   }
   // A multiprocessor does 128 multiply-adds or 16 conversions in a clock, or reads one line of its cache.
   const double square = estimated_time<square_tile>(p, 32 * 32 / 128.0);
   const double flat = estimated_time<flat_tile>(p, (8 + 32) / 16.0);
   const double four = estimated_time<four_output_tile>(p, BIsTransposed ? (1 + 4) / 16.0 : 1);
-  if (four < flat && four < square) return launch_tiles<four_output_tile, BIsTransposed>(stream, p);
+  if (four < flat && four < square) return launch_tiles<four_output_tile, BIsTransposed>(on, p);
   if constexpr (!BIsTransposed) {
-    if (p.out.rows() == 1) return launch_tiles<one_row_tile, false>(stream, p);
+    if (p.out.rows() == 1) return launch_tiles<one_row_tile, false>(on, p);
   }
-  return flat < square ? launch_tiles<flat_tile, BIsTransposed>(stream, p)
-                       : launch_tiles<square_tile, BIsTransposed>(stream, p);
+  return flat < square ? launch_tiles<flat_tile, BIsTransposed>(on, p)
+                       : launch_tiles<square_tile, BIsTransposed>(on, p);
 }
 
-}  // namespace detail::gpu_product
+}  // namespace gpu_product
 
-namespace device {
-
-// As on the CPU, and with the same bits. After cudaErrorInvalidValue, last_status() says what was wrong.
-template <class Out, class X = const Out, class W = X>
-HALF16_LAUNCHER cudaError_t linear(matrix_view<X> x, matrix_view<W> w, matrix_view<Out> out,
-                                   detail::column_values<detail::number_in<X>> bias = {},
-                                   cudaStream_t stream = nullptr) {
-  return detail::gpu_product::launch_product<true>(stream, detail::product_of(x, w, out, bias.data, true));
+// The arguments have been checked, and there are outputs.
+template <bool BIsTransposed, class H, class R>
+HALF16_LAUNCHER status run_product(const gpu& on, const product<H, R>& p) {
+  return gpu_product::launch_product<BIsTransposed>(on, p);
 }
 
-template <class Out, class A = const Out, class B = A>
-HALF16_LAUNCHER cudaError_t matmul(matrix_view<A> a, matrix_view<B> b, matrix_view<Out> out,
-                                   cudaStream_t stream = nullptr) {
-  return detail::gpu_product::launch_product<false>(stream, detail::product_of(a, b, out, nullptr, false));
-}
-
-}  // namespace device
-}  // namespace h16
+}  // namespace h16::detail

@@ -1,24 +1,15 @@
 // 16-bit numbers as doubles, and what is gathered about them on the way to bound the error of their sums.
 #pragma once
 
-#include "../../executor/gpu/launch.hpp"
+#include "../../exact/gpu_lanes.hpp"
+#include "../../exact/interval.hpp"
 #include "../../exact/sum_error.hpp"
+#include "../../exact/units.hpp"
+#include "../../executor/gpu/launch.hpp"
 
 namespace h16::detail::gpu_product {
 
 inline constexpr unsigned whole_warp = ~0U;
-
-// Of the low (0) or high (1) half of a word. Inline PTX, since --use_fast_math would flush bfloat16's subnormals.
-template <class Format>
-__device__ HALF16_ALWAYS inline double half_as_double(uint32 word, int half) {
-  double x = 0;
-  if constexpr (has_range_of_float<Format>) {
-    asm("cvt.f64.f32 %0, %1;" : "=d"(x) : "r"(half == 0 ? word << 16 : word & 0xFFFF0000));
-  } else {
-    asm("cvt.f64.f16 %0, %1;" : "=d"(x) : "h"(uint16(word >> 16 * half)));
-  }
-  return x;
-}
 
 template <class H>
 __device__ uint32 read_bits(const H* from) {
@@ -41,42 +32,48 @@ __device__ inline double total_of_lanes(double x, int lanes) {
 
 // A sum of sizes or of squares, and the least size that is not zero. It has no constructor, to suit shared memory.
 struct size_summary {
-  __device__ static size_summary empty() { return {0, ~0U}; }
+  __device__ static size_summary empty() { return {0, least_word::of_none()}; }
 
-  __device__ void include_size(double x) { add({::fabs(x), key(x)}); }
-  __device__ void include_square(double x) { *this = {::__fma_rn(x, x, total), ::umin(least_key, key(x))}; }
-  __device__ void add(size_summary other) { *this = {total + other.total, ::umin(least_key, other.least_key)}; }
+  __device__ void include_size(double x) {
+    total += ::fabs(x);
+    least.include(uint32(::__double2hiint(x)));
+  }
+  __device__ void include_square(double x) {
+    total = ::__fma_rn(x, x, total);
+    least.include(uint32(::__double2hiint(x)));
+  }
+  __device__ void add(size_summary other) {
+    total += other.total;
+    least.add(other.least);
+  }
 
   // As total_of_lanes.
   __device__ size_summary of_lanes(int lanes) const {
-    uint32 least = least_key;
+    least_word all = least;
 #pragma unroll
     for (int distance = lanes / 2; distance != 0; distance /= 2) {
-      least = ::umin(least, ::__shfl_xor_sync(whole_warp, least, distance));
+      all.add({::__shfl_xor_sync(whole_warp, all.key, distance)});
     }
-    return {total_of_lanes(total, lanes), least};
+    return {total_of_lanes(total, lanes), all};
   }
 
-  // A power of two that divides all the values, if none has more than that many bits after its first.
+  // A unit of all the values, if none has more than that many bits after its first. That of zeros is kept finite.
   __device__ double unit(int fraction_bits) const {
-    const int exponent = int((uint64{least_key} + 1) >> 21) - binary64::bias;
-    return bit_cast<double>(binary64::power_of_two(::min(exponent, 256) - fraction_bits));
+    const int exponent = int(least.least() >> (binary64::fraction_bits - 32)) - binary64::bias;
+    return two_to(::min(exponent, 256) - fraction_bits);
   }
-
-  // The top word without its sign, and less one, which makes a zero the greatest.
-  __device__ static uint32 key(double x) { return 2 * uint32(::__double2hiint(x)) - 1; }
 
   double total;
-  uint32 least_key;
+  least_word least;
 };
 
-// Writes `sum` if that settles the output, and says whether it did. The arguments are those of error_of_sum.
+// The rounding test. If it passes, this writes the output and returns true. The arguments are those of error_of_sum.
 template <class R>
-__device__ bool write_if_settled(R* out, double sum, double size, double unit, size_t additions) {
-  const each_lane<wide_lane> error(error_of_sum<wide_lane>(size, unit, additions));
-  const rounded_sum<R> result = settled<R>(bit_cast<uint64>(sum), error.items[0]);
-  if (result.is_settled && out != nullptr) *reinterpret_cast<typename format_of<R>::bits*>(out) = result.bits;
-  return result.is_settled;
+__device__ bool write_if_decided(R* out, double sum, double size, double unit, size_t additions) {
+  const auto ends = rounded_ends<format_of<R>>(wide_lane(sum), error_of_sum<wide_lane>(size, unit, additions));
+  if (ends.low != ends.high) return false;
+  if (out != nullptr) *reinterpret_cast<typename format_of<R>::bits*>(out) = ends.high;
+  return true;
 }
 
 }  // namespace h16::detail::gpu_product

@@ -1,4 +1,4 @@
-// The kernel of linear and matmul: each warp adds up a tile or a slice of one, and then the block settles its outputs.
+// The kernel of linear and matmul: each warp adds up a tile or a slice of one, and then the block rounds its outputs.
 #pragma once
 
 #include "tile_sums.hpp"
@@ -39,16 +39,11 @@ struct slice_totals {
   size_summary col_squares[Tile::cols];
 };
 
-// Halving a double's bits gives a tangent to the square root, which is at most 6.1% above it.
-__device__ inline double root_or_more(double x) {
-  return bit_cast<double>((bit_cast<uint64>(x) + binary64::one + 1) / 2);
-}
-
-// A lane settles one column of its tile, in the rows that fall to its slice. Returns a bit for each that stays open.
+// A lane rounds one column of its tile, in the rows that fall to its slice. Returns a bit for each that stays open.
 // The whole block calls this. By Cauchy and Schwarz, the sizes of a sum's products add up to at most the root of the
 // product of its two lines' sums of squares.
 template <class Tile, class H, class R>
-__device__ uint32 settle_tile(const product<H, R>& p, const tile_place& place, const tile_sums<Tile>& sums) {
+__device__ uint32 round_tile(const product<H, R>& p, const tile_place& place, const tile_sums<Tile>& sums) {
   constexpr int fraction_bits = format_of<H>::fraction_bits;
   __shared__ slice_totals<Tile> of_warps[warps_per_product_block];
   slice_totals<Tile>& own = of_warps[threadIdx.x / warp_size];
@@ -84,10 +79,10 @@ __device__ uint32 settle_tile(const product<H, R>& p, const tile_place& place, c
         of_row.add(slices[s].row_squares[row]);
         of_col.add(slices[s].col_squares[lane]);
       }
-      const double size = root_or_more(of_row.total * of_col.total) + bias_size.total;
+      const double size = sqrt_or_more(of_row.total * of_col.total) + bias_size.total;
       const double unit =
           ::fmin(of_row.unit(fraction_bits) * of_col.unit(fraction_bits), bias_size.unit(fraction_bits));
-      if (!write_if_settled(&p.out(place.row + row, col), sum, size, unit, additions)) open_rows |= 1U << row;
+      if (!write_if_decided(&p.out(place.row + row, col), sum, size, unit, additions)) open_rows |= 1U << row;
     }
   }
   return open_rows;
@@ -105,7 +100,7 @@ static __global__ __launch_bounds__(threads_per_block, Tile::resident_blocks) vo
   tile_sums<Tile> sums;
   if (const tile_place own = find_place(); own.row < p.out.rows()) sums.template add_products<BIsTransposed>(p, own);
   const tile_place place = find_place();  // Keeping it would take registers from the main loop.
-  const uint32 open_rows = settle_tile(p, place, sums);
+  const uint32 open_rows = round_tile(p, place, sums);
 
   for (uint32 lanes = ::__ballot_sync(whole_warp, open_rows != 0); lanes != 0; lanes &= lanes - 1) {
     const int lane = ::__ffs(int(lanes)) - 1;

@@ -1,13 +1,14 @@
 // A whole warp does again an output that its tile's sum left open.
 #pragma once
 
+#include "../../exact/exact_sum.hpp"
 #include "../../executor/gpu/thread_groups.hpp"
 #include "double_terms.hpp"
 
 namespace h16::detail::gpu_product {
 
 // First in double once more. The chains of additions are now 32 times shorter, and the bound comes from the terms
-// themselves, which settles nearly all that a float output leaves open. Then exactly. `bias` may be null.
+// themselves, which decides nearly all that a float output leaves open. Then exactly. `bias` may be null.
 // Unless it is static, -rdc lets it take more registers than its kernel has, which is an error.
 template <class H, class R>
 static __device__ HALF16_NOINLINE void redo_in_warp(R* out, const H* a, const H* b, size_t b_step, size_t depth,
@@ -29,7 +30,7 @@ static __device__ HALF16_NOINLINE void redo_in_warp(R* out, const H* a, const H*
   sizes = sizes.of_lanes(warp_size);
   const size_t additions = depth / warp_size + 1 + top_bit(warp_size);
   // Addition commutes, so all lanes have the same totals, and leave together.
-  if (write_if_settled(lane == 0 ? out : nullptr, sum, sizes.total, sizes.unit(2 * Format::fraction_bits + 1),
+  if (write_if_decided(lane == 0 ? out : nullptr, sum, sizes.total, sizes.unit(2 * Format::fraction_bits + 1),
                        additions)) {
     return;
   }

@@ -2,18 +2,22 @@
 #pragma once
 
 #include <optional>
-#include <utility>
 
-#include "../../sum/cpu/total.hpp"
 #include "row_group.hpp"
 
 namespace h16::detail {
 
+#if defined(HALF16_ROW_STAGE_PROBE)
+bool on_row_stage(int stage);  // A test defines it, to count the outputs of a stage, or to leave out the last.
+#else
+HALF16_HOST_INLINE constexpr bool on_row_stage(int /*stage*/) { return true; }
+#endif
+
 // Elements of a row, with their columns and outputs.
-template <class T>
+template <class T, class Columns>
 struct row_place {
   const T* x;
-  column<const T*> at;
+  Columns at;  // a pointer for each
   T* out;
 };
 
@@ -36,6 +40,9 @@ class late_stages {
   using T = typename Op::number;
 
  public:
+  using place_type =
+      row_place<T, decltype(std::declval<Op>().columns.map(std::declval<const T* (*)(column_array<T>)>()))>;
+
   HALF16_HOST_INLINE late_stages(const row_group<Op>& group, size_t r)
       : group_(group), r_(r), facts_(&group.facts[r]) {}
 
@@ -43,18 +50,16 @@ class late_stages {
 
   // For F::size outputs, of which only `count` may be needed.
   template <class F>
-  HALF16_HOST_INLINE void settle(const row_place<T>& place, size_t count) {
+  HALF16_HOST_INLINE void second_stage(const place_type& place, size_t count) {
     on_row_stage(2);
-    using D = decltype(load_widened<F>(place.x));
-    const D x = load_widened<F>(place.x);
-    column<D> at;
-    if constexpr (Op::is_norm) at.weight = load_widened<F>(place.at.weight);
-    if constexpr (Op::has_bias) at.bias = load_widened<F>(place.at.bias);
-    bracket<D> y = facts_->row.second_stage(x, at);
+    using D = decltype(load_as_doubles<F>(place.x));
+    const D x = load_as_doubles<F>(place.x);
+    const auto at = place.at.map([](const T* entries) HALF16_ALWAYS { return load_as_doubles<F>(entries); });
+    interval<D> y = facts_->row.second_stage(x, at);
     if (ties_) y = ties_->narrow(y, x, at);
-    if (!Op::is_norm && exact_) {
+    if (!has_columns<Op> && exact_) {
       // Equal elements have equal results, so a run of hard ones takes the last stage once.
-      const auto is_known = x == last_settled_;
+      const auto is_known = x == last_element_;
       y = {D::select(is_known, last_result_, y.low), D::select(is_known, last_result_, y.high)};
     }
     numbers<T, F::size> high;
@@ -66,23 +71,23 @@ class late_stages {
   }
 
  private:
-  HALF16_PER_FLAGS HALF16_NOINLINE void go_on(row_place<T> place, const T* high, size_t count) {
+  HALF16_PER_FLAGS HALF16_NOINLINE void go_on(place_type place, const T* high, size_t count) {
     // Each thing that is learnt of the row gives the outputs after it another try.
     bool has_learnt = false;
     for (size_t i = 0; i < count; ++i) {
-      const bracket<uint16> ends{bits_at(place.out + i), bits_at(high + i)};
+      const interval<uint16> ends{bits_at(place.out + i), bits_at(high + i)};
       if (ends.low == ends.high) continue;
-      const row_place<T> one{place.x + i, {place.at.weight + i, place.at.bias + i}, place.out + i};
+      const place_type one{place.x + i, place.at.map([=](const T* entries) { return entries + i; }), place.out + i};
       if (has_learnt || !ties_) {
         if (!ties_) look_closer();
-        settle<wide_lane>(one, 1);
+        second_stage<wide_lane>(one, 1);
       } else if (on_row_stage(3)) {
         const T x = number_at(one.x);
         const uint16 bits = (exact_ ? *exact_ : gather_exactly())
                                 .result(group_.op, group_.in.cols(), facts_->extent, x,
-                                        {number_at(one.at.weight), number_at(one.at.bias)}, ends);
+                                        one.at.map([](const T* entry) { return number_at(entry); }), ends);
         std::memcpy(static_cast<void*>(one.out), &bits, sizeof bits);
-        last_settled_ = double(x);
+        last_element_ = double(x);
         last_result_ = double(T::from_bits(bits));
       }
       has_learnt = true;
@@ -92,8 +97,8 @@ class late_stages {
   HALF16_HOST_INLINE static T number_at(const T* element) { return T::from_bits(bits_at(element)); }
 
   HALF16_HOST_FUNCTION void look_closer() {
-    if (facts_->is_rough) {
-      group_.refine(serial, r_, refined_.emplace(*facts_), {});
+    if (facts_->rough != rough_fact::none) {
+      group_.refine(serial, r_, refined_.emplace(*facts_));
       facts_ = &*refined_;
     }
     ties_.emplace(group_.op, group_.length, facts_->extent, facts_->sums);
@@ -101,30 +106,7 @@ class late_stages {
 
   HALF16_HOST_FUNCTION const typename Op::exact& gather_exactly() {
     auto& exact = exact_.emplace();
-    const T* const x = group_.in.row(r_);
-    const size_t n = group_.in.cols();
-    if constexpr (Op::is_norm) {
-      if constexpr (Op::has_bias) exact.sum = total_of(serial, n, x);
-      exact.squares = total_of(serial, n, x, x);
-    } else {
-      // Equal elements are counted in a small table, since each term takes microseconds.
-      struct tally {
-        uint16 bits;
-        int64 count;
-      } tallies[256]{};
-      const auto take = [&](const tally& equal) {
-        if (equal.count != 0) exact.include(group_.op, facts_->extent, T::from_bits(equal.bits), equal.count);
-      };
-      for (size_t i = 0; i < n;) {
-        const uint16 bits = bits_at(x + i);
-        const size_t first = i;
-        while (i < n && bits_at(x + i) == bits) ++i;
-        tally& entry = tallies[uint8(bits ^ bits >> 8)];
-        if (entry.bits != bits) take(std::exchange(entry, {bits, 0}));
-        entry.count += int64(i - first);
-      }
-      for (const tally& entry : tallies) take(entry);
-    }
+    cpu_steps<Op>::include_row(exact, group_.op, facts_->extent, group_.in.row(r_), group_.in.cols());
     return exact;
   }
 
@@ -134,7 +116,7 @@ class late_stages {
   std::optional<row_facts<Op>> refined_;
   std::optional<typename Op::ties> ties_;
   std::optional<typename Op::exact> exact_;
-  double last_settled_ = 0;
+  double last_element_ = 0;
   double last_result_ = 0;
 };
 

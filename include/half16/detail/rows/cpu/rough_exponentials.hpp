@@ -1,9 +1,16 @@
-// The terms of softmax in lanes of float, which is twice as fast as double and leaves their sum right to 2^-27. That
-// settles all the outputs of most rows. The others are summed again.
+// The terms of softmax in lanes of float, which is twice as fast as double and leaves their sum within 2^-27. That
+// decides all the outputs of most rows. The others are summed again.
 //
-// x is k steps of ln(2) / (8 scale), and a rest r / scale with |r| < 0.0436. Its term is s (1 + q), where s is 2^(k/8)
-// from a table, and q = e^r - 1 is small enough that its roundings hardly count. In units of 2^-29, r and q are each
-// off by 1, the polynomial by 0.25 and the table by 1.48. With 1 + q > 0.957, that is under 4.
+// Let k be the integer nearest 8 scale x / ln(2), and r = scale x - k ln(2) / 8, so that |r| < 0.0436. Then e^(scale x)
+// is s (1 + q), where s = 2^(k/8) comes from a table, and q = e^r - 1 from a polynomial. In units of 2^-29, which is
+// half an ulp of a float between 2^-5 and 2^-4:
+//
+//   r is off by 1, for its last rounding. The step is split in two floats, and k times the first cancels exactly.
+//   q is off by 1 more for its own last rounding, and by 0.25 for the polynomial and the roundings inside it.
+//   s is within 1.48 of a common multiple of 2^(k/8), which `finish` divides out.
+//
+// As 1 + q > 0.957, a term is within 2.25 / 0.957 + 1.48 < 3.9 units, and 2^-27 is 4. The term's own rounding to float
+// is found by an fma, and added up too. tests/rows/bounds_test.cpp measures the bound on every input below many tops.
 #pragma once
 
 #include "../softmax_stages.hpp"
@@ -41,27 +48,24 @@ class rough_exponentials {
     return scale_.bits > binary32::power_of_two(-30) && scale_.bits < binary32::power_of_two(30);
   }
 
-  // From the sums of `run`, to those that exponential_summer would give. The result says whether they can serve: k must
-  // stay short, and log_softmax cannot take 1 from a sum that is near 1.
-  template <bool IsLog, class Format>
-  HALF16_HOST_INLINE bool finish(const unmasked_range<Format>& range, row_sums& sums) const {
-    if (!suits(range)) return false;
+  // T, from the sum that `run` gave. If k is too long for float, it is 0.
+  template <class Format>
+  [[nodiscard]] HALF16_HOST_INLINE double finish(const unmasked_range<Format>& range, double sum) const {
+    if (!suits(range)) return 0;
     const double top = range.top(false);
     const wide_lane fraction = fused_minus(wide_lane(top), scale_.rate, float(steps_to(top)) / 8);
-    const wide_lane unit = polynomial<economized_exp2>(fraction) * (two_to(-lift) / eighth_powers::mean_gain);
-    sums = {value_of(unit * sums.first), IsLog ? 0 : sums.first};
-    return !IsLog || holds(wide_lane(sums.first) > 1.75F);
+    return value_of(polynomial<economized_exp2>(fraction) * (two_to(-lift) / eighth_powers::mean_gain) * sum);
   }
 
-  template <class F, class T, class Extent>
+  template <class F, class T, class Extent, class Sums>
   HALF16_HOST_INLINE static void run([[maybe_unused]] const rough_exponentials& self,
                                      [[maybe_unused]] matrix_view<const T> in, [[maybe_unused]] const Extent* extents,
-                                     [[maybe_unused]] row_sums* sums, [[maybe_unused]] matrix_view<float> saved) {
+                                     [[maybe_unused]] Sums* sums, [[maybe_unused]] matrix_view<float> saved) {
     if constexpr (F::size > 1) {
       for (size_t r = 0; r < in.rows(); ++r) {
         if (!self.suits(extents[r])) continue;
-        sums[r] = {
-            self.sum_of_row<F>(in.row(r), in.cols(), extents[r].top(false), saved.empty() ? nullptr : saved.row(r)), 0};
+        sums[r].terms =
+            self.sum_of_row<F>(in.row(r), in.cols(), extents[r].top(false), saved.empty() ? nullptr : saved.row(r));
       }
     }
   }

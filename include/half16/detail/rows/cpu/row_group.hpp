@@ -3,26 +3,30 @@
 
 #include <new>
 
-#include "../../sum/cpu/total.hpp"
-#include "rough_exponentials.hpp"
+#include "../../executor/cpu/parallel.hpp"
+#include "row_gathering.hpp"
 
 namespace h16::detail {
+
+// What an operation may first find only roughly. It is found again for a row whose outputs the second stage leaves
+// open.
+enum class rough_fact : uint8 { none, extent, sums };
 
 template <class Op>
 struct row_facts {
   // In place, since copying what was just written in smaller pieces would stall the CPU.
-  HALF16_HOST_INLINE void prepare(const Op& op, const row_length& n, bool roughly) {
+  HALF16_HOST_INLINE void prepare(const Op& op, const row_length& n, rough_fact which = rough_fact::none) {
     new (&row) typename Op::row(op, n, extent, sums);
-    is_rough = roughly;
+    rough = which;
   }
 
   typename Op::extent extent;
-  row_sums sums;
+  sums_of<Op> sums;
   typename Op::row row;
-  bool is_rough = false;
+  rough_fact rough = rough_fact::none;
 };
 
-// With a policy other than serial, a group is one row, which threads divide.
+// With an executor other than serial, a group is one row, which threads divide.
 template <class Op>
 class row_group {
   using T = typename Op::number;
@@ -33,53 +37,48 @@ class row_group {
 
   HALF16_HOST_INLINE row_group(const Op& operation, size_t n) : op(operation), length(n, sum_loop::depth(set, n)) {}
 
-  template <class Policy>
-  HALF16_HOST_FUNCTION void gather(Policy policy) {
+  // The plain way to gather the facts: the extents, and then the sums.
+  template <class Executor>
+  HALF16_HOST_INLINE void gather(Executor on) {
     extent extents[most_rows];
-    row_sums sums[most_rows];
-    if constexpr (Op::is_norm) {
-      // The least unit of half16 serves a usual row as well as its own.
-      constexpr bool is_rough = !has_range_of_float<typename Op::format>;
-      if constexpr (is_rough) {
-        std::fill_n(&extents[0], in.rows(), extent::at_worst());
-      } else {
-        find_extents(policy, in, &extents[0]);
-      }
-      find_sums<sum_loop>(policy, op, in, &extents[0], &sums[0], {});
-      for (size_t r = 0; r < in.rows(); ++r) {
-        facts[r].extent = extents[r];
-        facts[r].sums = sums[r];
-        facts[r].prepare(op, length, is_rough);
-        if (is_rough && HALF16_UNLIKELY(!facts[r].row.has_tight_bounds())) refine(policy, r, facts[r], {});
-      }
-    } else {
-      find_extents(policy, in, &extents[0]);
-      const rough_exponentials rough(op.scale);
-      const bool tries_rough = set != isa::scalar && rough.suits_scale();
-      if (tries_rough) find_sums<rough_exponentials>(policy, rough, in, &extents[0], &sums[0], saved);
-      row_length rough_length = length;
-      rough_length.sum_error += rough_exponentials::error;
-      for (size_t r = 0; r < in.rows(); ++r) {
-        facts[r].extent = extents[r];
-        facts[r].sums = sums[r];
-        if (tries_rough && rough.finish<!Op::saves_terms>(extents[r], facts[r].sums)) {
-          facts[r].prepare(op, rough_length, true);
-        } else {
-          refine(policy, r, facts[r], Op::saves_terms ? saved.block(r, 0, 1, in.cols()) : saved);
-        }
-      }
+    find_extents(on, in, &extents[0]);
+    gather_sums(on, &extents[0], rough_fact::none);
+  }
+
+  template <class Executor>
+  HALF16_HOST_INLINE void gather_sums(Executor on, const extent* extents, rough_fact rough) {
+    sums_of<Op> sums[most_rows];
+    find_sums<sum_loop>(on, op, in, extents, &sums[0], saved);
+    for (size_t r = 0; r < in.rows(); ++r) {
+      facts[r].extent = extents[r];
+      facts[r].sums = sums[r];
+      facts[r].prepare(op, length, rough);
     }
   }
 
-  template <class Policy>
-  HALF16_PER_FLAGS HALF16_NOINLINE void refine(Policy policy, size_t r, row_facts<Op>& of_row,
-                                               [[maybe_unused]] matrix_view<float> terms) const {
-    if constexpr (Op::is_norm) {
-      find_extents(policy, in.block(r, 0, 1, in.cols()), &of_row.extent);
-    } else if (!of_row.extent.is_nan()) {
-      find_sums<sum_loop>(policy, op, in.block(r, 0, 1, in.cols()), &of_row.extent, &of_row.sums, terms);
-    }
-    of_row.prepare(op, length, false);
+  // Finds again what is rough in these facts of row r. Unless `terms` is empty, it gets the row's terms.
+  template <class Executor>
+  HALF16_PER_FLAGS HALF16_NOINLINE void refine(Executor on, size_t r, row_facts<Op>& of_row,
+                                               matrix_view<float> terms = {}) const {
+    const matrix_view<const T> row = in.block(r, 0, 1, in.cols());
+    if (of_row.rough == rough_fact::extent) find_extents(on, row, &of_row.extent);
+    if (of_row.rough == rough_fact::sums) find_sums<sum_loop>(on, op, row, &of_row.extent, &of_row.sums, terms);
+    of_row.prepare(op, length);
+  }
+
+  template <class Executor>
+  HALF16_HOST_INLINE void find_extents(Executor on, matrix_view<const T> rows, extent* extents) const {
+    over_columns(on, rows, extents,
+                 [&](auto part, size_t /*first*/, extent* found) { run_on<extent_loop>(set, part, found); });
+  }
+
+  template <class Loop, class Executor, class Summer>
+  HALF16_HOST_INLINE void find_sums(Executor on, const Summer& summer, matrix_view<const T> rows, const extent* extents,
+                                    sums_of<Op>* sums, matrix_view<float> terms) const {
+    over_columns(on, rows, sums, [&](auto part, size_t first, sums_of<Op>* found) {
+      run_on<Loop>(set, summer, part, extents, found,
+                   terms.empty() ? terms : terms.block(0, first, part.rows(), part.cols()));
+    });
   }
 
   const Op& op;
@@ -92,33 +91,36 @@ class row_group {
 
  private:
   // Calls pass(some columns, the first of them, their results), so that results[r] is for all of row r.
-  template <class Policy, class Partial, class Pass>
-  HALF16_HOST_INLINE static void over_columns(Policy policy, matrix_view<const T> rows, Partial* results, Pass pass) {
-    if constexpr (is_same<Policy, serial_policy>) {
+  template <class Executor, class Partial, class Pass>
+  HALF16_HOST_INLINE static void over_columns(Executor on, matrix_view<const T> rows, Partial* results, Pass pass) {
+    if constexpr (is_same<Executor, serial_executor>) {
       pass(rows, size_t{0}, results);
     } else {
-      *results = add_shares(policy, rows.cols(), [&](size_t first, size_t count) {
-        Partial share;
-        pass(rows.block(0, first, 1, count), first, &share);
-        return share;
+      *results = add_parts(on, rows.cols(), [&](size_t first, size_t count) {
+        Partial part;
+        pass(rows.block(0, first, 1, count), first, &part);
+        return part;
       });
     }
   }
+};
 
-  template <class Policy>
-  HALF16_HOST_INLINE void find_extents(Policy policy, matrix_view<const T> rows, extent* extents) const {
-    over_columns(policy, rows, extents,
-                 [&](auto part, size_t /*first*/, extent* found) { run_on<extent_loop>(set, part, found); });
+// The steps that an operation may take in a quicker way of its own. It does so by specializing cpu_steps.
+template <class Op>
+struct plain_cpu_steps {
+  template <class Executor>
+  HALF16_HOST_FUNCTION static void gather(Executor on, row_group<Op>& group) {
+    group.gather(on);
   }
 
-  template <class Loop, class Policy, class Summer>
-  HALF16_HOST_INLINE void find_sums(Policy policy, const Summer& summer, matrix_view<const T> rows,
-                                    const extent* extents, row_sums* sums, matrix_view<float> terms) const {
-    over_columns(policy, rows, sums, [&](auto part, size_t first, row_sums* found) {
-      run_on<Loop>(set, summer, part, extents, found,
-                   terms.empty() ? terms : terms.block(0, first, part.rows(), part.cols()));
-    });
+  template <class T>
+  HALF16_HOST_FUNCTION static void include_row(typename Op::exact& exact, const Op& op,
+                                               const typename Op::extent& extent, const T* x, size_t n) {
+    for (size_t i = 0; i < n; ++i) exact.include(op, extent, T::from_bits(bits_at(x + i)));
   }
 };
+
+template <class Op>
+struct cpu_steps : plain_cpu_steps<Op> {};
 
 }  // namespace h16::detail

@@ -1,16 +1,13 @@
-// h16::softmax, log_softmax, rms_norm and layer_norm: takes rows through the passes, and divides them among threads.
+// Takes rows through the steps of an operation on the CPU, and divides them among threads.
 #pragma once
 
 #include <memory>
 #include <utility>
 
-#include "../row_calls.hpp"
-#include "row_writing.hpp"
-#include "../../executor/cpu/spread_rows.hpp"
 #include "../../exact/standard_mode.hpp"
+#include "row_writing.hpp"
 
-namespace h16 {
-namespace detail {
+namespace h16::detail {
 
 // Short rows go through each pass in groups of about so many elements, so that the CPU overlaps their divisions.
 inline constexpr size_t group_elements = 4096;
@@ -27,21 +24,18 @@ class row_scratch {
   std::unique_ptr<T[]> heap_;
 };
 
-template <class Policy, class Op>
-HALF16_PER_FLAGS HALF16_NOINLINE void walk_rows(Policy policy, const row_call<Op>& call, size_t first, size_t count) {
+template <class Executor, class Op>
+HALF16_PER_FLAGS HALF16_NOINLINE void walk_rows(Executor on, const row_call<Op>& call, size_t first, size_t count) {
   using T = typename Op::number;
-  using Format = typename Op::format;
   const size_t n = call.in.cols();
   const size_t padded = (n + block_size - 1) / block_size * block_size;
   const size_t step =
-      is_same<Policy, serial_policy> ? clamped(group_elements / padded, size_t{1}, row_group<Op>::most_rows) : 1;
+      is_same<Executor, serial_executor> ? clamped(group_elements / padded, size_t{1}, row_group<Op>::most_rows) : 1;
   // The last stage may need all of a row when most of it is written.
   const bool is_in_place = call.in.data() == call.out.data();
   row_scratch<uint16> copy(is_in_place ? step * padded : 0);
   row_scratch<float> saved(Op::saves_terms ? step * padded : 0);
-  column<const T*> columns{};
-  if constexpr (Op::is_norm) columns = {call.op.weight, call.op.bias};
-  const column<column_blocks<T>> blocks{{columns.weight, n, Format::one}, {columns.bias, n, Format::sign}};
+  const auto blocks = call.op.columns.map([=](column_array<T> array) { return column_blocks<T>(array, n); });
   row_group<Op> group(call.op, n);
   for (size_t r = first; r < first + count; r += step) {
     const size_t rows = (std::min)(step, first + count - r);
@@ -52,37 +46,20 @@ HALF16_PER_FLAGS HALF16_NOINLINE void walk_rows(Policy policy, const row_call<Op
       for (size_t i = 0; i < rows; ++i) std::memcpy(copy.data() + i * padded, group.in.row(i), n * sizeof(T));
       group.in = {reinterpret_cast<const T*>(copy.data()), rows, n, padded};
     }
-    group.gather(policy);
-    spread(policy, n, [&](size_t start, size_t length) {
+    cpu_steps<Op>::gather(on, group);
+    spread(on, n, [&](size_t start, size_t length) {
       run_on<write_loop>(group.set, &std::as_const(group), &blocks, start, start + length);
     });
   }
 }
 
-template <class Policy, class Op>
-HALF16_HOST_FUNCTION status run_rows(Policy policy, const row_call<Op>& call) {
-  if (call.fault != status::ok || call.in.empty()) return call.fault;
+// The arguments have been checked, and there are elements.
+template <class Executor, class Op>
+HALF16_HOST_FUNCTION status run_rows(Executor on, const row_call<Op>& call) {
   const standard_mode mode;
-  spread_rows(policy, call.in.rows(), call.in.cols(),
+  spread_rows(on, call.in.rows(), call.in.cols(),
               [&](auto within_row, size_t first, size_t count) { walk_rows(within_row, call, first, count); });
   return status::ok;
 }
 
-}  // namespace detail
-
-// `out` may be `in`. A null weight means ones, and a null bias none.
-#define HALF16_ROW_OPERATION(name, parameters, ...)                                                                \
-  template <class Out, class In = const Out>                                                                       \
-  [[nodiscard]] HALF16_HOST_FUNCTION status name(matrix_view<In> in, matrix_view<Out> out,                         \
-                                                 HALF16_UNWRAPPED parameters) {                                    \
-    return detail::run_rows(detail::serial, __VA_ARGS__);                                                          \
-  }                                                                                                                \
-  template <class Out, class In = const Out>                                                                       \
-  [[nodiscard]] HALF16_HOST_FUNCTION status name(parallel_policy policy, matrix_view<In> in, matrix_view<Out> out, \
-                                                 HALF16_UNWRAPPED parameters) {                                    \
-    return detail::run_rows(policy, __VA_ARGS__);                                                                  \
-  }
-HALF16_ROW_OPERATIONS(HALF16_ROW_OPERATION)
-#undef HALF16_ROW_OPERATION
-
-}  // namespace h16
+}  // namespace h16::detail

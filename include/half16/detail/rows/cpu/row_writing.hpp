@@ -6,13 +6,13 @@
 
 namespace h16::detail {
 
-// A weight or a bias, block by block. One that is null is a block of constants, over and over.
+// A column_array, block by block. One that is null is a block of constants, over and over.
 template <class T>
 class column_blocks {
  public:
-  HALF16_HOST_INLINE column_blocks(const T* values, size_t n, uint16 absent)
-      : values_(values), tail_start_(values == nullptr ? 0 : n / block_size * block_size) {
-    fill_block(tail_, values + tail_start_, values == nullptr ? 0 : n - tail_start_, absent);
+  HALF16_HOST_INLINE column_blocks(column_array<T> array, size_t n)
+      : values_(array.values), tail_start_(values_ == nullptr ? 0 : n / block_size * block_size) {
+    fill_block(tail_, values_ + tail_start_, values_ == nullptr ? 0 : n - tail_start_, array.absent);
   }
 
   // At column i, there are elements up to the next multiple of block_size.
@@ -28,9 +28,10 @@ class column_blocks {
 
 // Does the columns from `first`, which is a multiple of block_size, to `end`.
 struct write_loop {
-  template <class F, class Op, class T>
-  HALF16_HOST_INLINE static void run(const row_group<Op>* group, const column<column_blocks<T>>* columns, size_t first,
-                                     size_t end) {
+  template <class F, class Op, class Columns>
+  HALF16_HOST_INLINE static void run(const row_group<Op>* group, const Columns* columns, size_t first, size_t end) {
+    using T = typename Op::number;
+    using place = typename late_stages<Op>::place_type;
     const size_t whole = end / F::size * F::size;
     for (size_t r = 0; r < group->in.rows(); ++r) {
       const T* const x = group->in.row(r);
@@ -45,12 +46,11 @@ struct write_loop {
       numbers<T, F::size> last_out;
       if (whole != end) fill_block(last_in, x + whole, end - whole, Op::padding);
       const auto place_of = [&](size_t i) HALF16_ALWAYS {
-        const column<const T*> at{columns->weight.at(i), columns->bias.at(i)};
-        return i < whole ? row_place<T>{x + i, at, out + i}
-                         : row_place<T>{&last_in[i - whole], at, &last_out.items[i - whole]};
+        const auto at = columns->map([=](const column_blocks<T>& blocks) HALF16_ALWAYS { return blocks.at(i); });
+        return i < whole ? place{x + i, at, out + i} : place{&last_in[i - whole], at, &last_out.items[i - whole]};
       };
       if constexpr (F::size == 1) {
-        for (size_t i = first; i < end; ++i) late.template settle<F>(place_of(i), 1);
+        for (size_t i = first; i < end; ++i) late.template second_stage<F>(place_of(i), 1);
       } else {
         using One = floats<typename F::target, 0>;
         for (size_t start = first; start < end; start += strip * F::size) {
@@ -71,9 +71,9 @@ struct write_loop {
               const size_t i = open[k].column + size_t(part) * One::size;
               if (i >= end) continue;
               if (!takes_two) {
-                late.template settle<One>(place_of(i), end - i);
+                late.template second_stage<One>(place_of(i), end - i);
               } else {
-                late.template settle<floats<typename F::target, 0, 1>>(place_of(i), end - i);
+                late.template second_stage<floats<typename F::target, 0, 1>>(place_of(i), end - i);
               }
             }
           }
@@ -88,22 +88,20 @@ struct write_loop {
 
   struct open_block {
     size_t column;
-    uint64 registers;  // 16 bits for each, which are 0 if it is settled
+    uint64 registers;  // 16 bits for each, which are 0 if none of its outputs is open
   };
 
-  template <class F, class Op, class T>
-  HALF16_HOST_INLINE static uint64 first_stage(const typename Op::row& row, const row_place<T>& place,
+  template <class F, class Op, class T, class Columns>
+  HALF16_HOST_INLINE static uint64 first_stage(const typename Op::row& row, const row_place<T, Columns>& place,
                                                [[maybe_unused]] const float* saved) {
-    column<F> at;
-    if constexpr (Op::is_norm) at.weight = F::load(place.at.weight);
-    if constexpr (Op::has_bias) at.bias = F::load(place.at.bias);
-    const bracket<F> y = row.first_stage(Op::saves_terms ? F::load(saved) : F::load(place.x), at);
+    const auto at = place.at.map([](const T* entries) HALF16_ALWAYS { return F::load(entries); });
+    const interval<F> y = row.first_stage(Op::saves_terms ? F::load(saved) : F::load(place.x), at);
     prefetch<F::size * sizeof(T)>(place.out, 768);  // A store must read its line first.
     return write_pair<0>(place.out, y) | uint64{write_pair<2>(place.out, y)} << 32;
   }
 
   template <int Part, class T, class F>
-  HALF16_HOST_INLINE static uint32 write_pair(T* out, const bracket<F>& y) {
+  HALF16_HOST_INLINE static uint32 write_pair(T* out, const interval<F>& y) {
     using Target = typename F::target;
     if constexpr (has_range_of_float<format_of<T>>) {
       typename Target::packed_halves low{};
@@ -118,7 +116,7 @@ struct write_loop {
   }
 
   template <int Part, class T, class F>
-  HALF16_HOST_INLINE static uint32 write_one(T* out, const bracket<F>& y) {
+  HALF16_HOST_INLINE static uint32 write_one(T* out, const interval<F>& y) {
     using Target = typename F::target;
     typename Target::halves low{};
     typename Target::halves high{};

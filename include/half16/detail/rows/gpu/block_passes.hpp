@@ -30,19 +30,19 @@ class block_passes {
     return whole_block().total(own);
   }
 
-  // Only thread 0 gets them, and a barrier must follow. A norm needs no extent yet, and finds it on the way.
+  // Only thread 0 gets them, and a barrier must follow. If the sums need no extent, it is found on the way.
   [[nodiscard]] __device__ row_totals<Op> totals(typename Op::extent of_row) const {
     const typename Op::summer summer(op_, of_row);
     row_totals<Op> own{{}, of_row};
     each_tile([&](row_tile<Op>& tile) {
-      if constexpr (Op::is_norm) tile.add_extent(own.extent);
+      if constexpr (!Op::sums_need_extent) tile.add_extent(own.extent);
       tile.add_sums(summer, own.sums);
     });
     return whole_block().total_in_first(own);
   }
 
   // From thread 0's totals.
-  [[nodiscard]] __device__ const shared_row<Op>& share_out(const row_totals<Op>& totals) const {
+  [[nodiscard]] __device__ const shared_row<Op>& broadcast(const row_totals<Op>& totals) const {
     shared_row<Op>& of_row = *shared_rows<Op>();
     if (threadIdx.x == 0) {
       of_row.totals = totals;
@@ -55,14 +55,14 @@ class block_passes {
   // Returns false if some result needs the last stage.
   [[nodiscard]] __device__ bool work_out(const shared_row<Op>& of_row, bool writes) const {
     const typename Op::summer summer(op_, of_row.totals.extent);
-    bool is_settled = true;
+    bool is_decided = true;
     each_tile([&](row_tile<Op>& tile) {
-      row_sums unused;
+      sums_of<Op> unused;
       if constexpr (Op::saves_terms) tile.add_sums(summer, unused);
-      is_settled = tile.work_out(op_, length_, of_row) && is_settled;
+      is_decided = tile.work_out(op_, length_, of_row) && is_decided;
       if (writes) tile.store(out_);
     });
-    return is_true_in_block(is_settled);
+    return is_true_in_block(is_decided);
   }
 
  private:
@@ -84,7 +84,7 @@ class block_passes {
 
 // These two are out of line, which keeps their long numbers out of a kernel's registers.
 template <class Op, class T>
-__device__ HALF16_NOINLINE typename Op::exact exact_share(Op op, const shared_row<Op>& of_row, const T* in, size_t n) {
+__device__ HALF16_NOINLINE typename Op::exact exact_part(Op op, const shared_row<Op>& of_row, const T* in, size_t n) {
   typename Op::exact exact;
 #pragma unroll 1
   for (size_t i = threadIdx.x; i < n; i += blockDim.x) exact.include(op, of_row.totals.extent, in[i]);
@@ -92,13 +92,13 @@ __device__ HALF16_NOINLINE typename Op::exact exact_share(Op op, const shared_ro
 }
 
 template <class Op, class T>
-__device__ HALF16_NOINLINE void write_share(Op op, row_length length, const shared_row<Op>& of_row,
-                                            const typename Op::exact& exact, const T* in, T* out, size_t n) {
+__device__ HALF16_NOINLINE void write_part(Op op, row_length length, const shared_row<Op>& of_row,
+                                           const typename Op::exact& exact, const T* in, T* out, size_t n) {
   const typename Op::ties ties(op, length, of_row.totals.extent, of_row.totals.sums);
 #pragma unroll 1
   for (size_t i = threadIdx.x; i < n; i += blockDim.x) {
-    const column<T> at = column_at(op, i);
-    const bracket<uint16> ends = second_stage_of<Op>(of_row.row, &ties, in[i], at);
+    const auto at = columns_at(op, i);
+    const interval<uint16> ends = second_stage_of<Op>(of_row.row, &ties, in[i], at);
     out[i] =
         T::from_bits(ends.low == ends.high ? ends.low : exact.result(op, n, of_row.totals.extent, in[i], at, ends));
   }
@@ -111,10 +111,10 @@ __device__ HALF16_ALWAYS inline void write_with_last_stage(const Op& op, const r
                                                            size_t n) {
   using exact = typename Op::exact;
   __shared__ uint64 of_block[sizeof(exact) / sizeof(uint64)];
-  const exact total = whole_block().total_in_first(exact_share(op, of_row, in, n));
+  const exact total = whole_block().total_in_first(exact_part(op, of_row, in, n));
   if (threadIdx.x == 0) reinterpret_cast<exact&>(of_block) = total;
   __syncthreads();
-  write_share(op, length, of_row, reinterpret_cast<exact&>(of_block), in, out, n);
+  write_part(op, length, of_row, reinterpret_cast<exact&>(of_block), in, out, n);
 }
 
 }  // namespace h16::detail

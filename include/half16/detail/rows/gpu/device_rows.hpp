@@ -1,11 +1,9 @@
-// h16::device::softmax, log_softmax, rms_norm and layer_norm.
+// Takes rows through the steps of an operation on the GPU, with as many threads for each as suit its length.
 #pragma once
 
 #include "divided_rows.hpp"
-#include "../../executor/gpu/cuda_errors.hpp"
 
-namespace h16 {
-namespace detail {
+namespace h16::detail {
 
 inline constexpr unsigned most_rows_in_block = 64;
 
@@ -27,7 +25,7 @@ HALF16_ROWS_GLOBAL void short_rows_kernel(Op op, row_length length, matrix_view<
   row_tile<Op> tile(in.row(i), {in.row(i), has_row ? in.cols() : 0, 0, rank, width});
   row_totals<Op> totals;
   tile.add_extent(totals.extent);
-  if constexpr (!Op::is_norm) {
+  if constexpr (Op::sums_need_extent) {
     totals.extent = is_in_warp ? lane_group(width).total(totals.extent) : whole_block().total(totals.extent);
   }
   tile.add_sums({op, totals.extent}, totals.sums);
@@ -37,12 +35,12 @@ HALF16_ROWS_GLOBAL void short_rows_kernel(Op op, row_length length, matrix_view<
   if (threadIdx.x < groups) rows[threadIdx.x].prepare(op, length);
   __syncthreads();
 
-  const bool is_settled = tile.work_out(op, length, rows[group]);
-  if (!is_settled) rows[group].needs_last_stage = true;
-  const bool are_all_settled = is_true_in_block(is_settled);
+  const bool is_decided = tile.work_out(op, length, rows[group]);
+  if (!is_decided) rows[group].needs_last_stage = true;
+  const bool are_all_decided = is_true_in_block(is_decided);
   if (!rows[group].needs_last_stage) tile.store(out.row(i));
 #pragma unroll 1
-  for (unsigned g = 0; !are_all_settled && g < groups; ++g) {
+  for (unsigned g = 0; !are_all_decided && g < groups; ++g) {
     if (!rows[g].needs_last_stage) continue;
     write_with_last_stage(op, length, rows[g], in.row(first_row + g), out.row(first_row + g), in.cols());
   }
@@ -53,8 +51,8 @@ template <class Op, class T>
 HALF16_ROWS_GLOBAL void long_rows_kernel(Op op, row_length length, matrix_view<const T> in, matrix_view<T> out) {
   const block_passes<Op> passes(op, length, in.row(blockIdx.x), out.row(blockIdx.x), in.cols());
   typename Op::extent extent;
-  if constexpr (!Op::is_norm) extent = passes.extent();
-  const shared_row<Op>& of_row = passes.share_out(passes.totals(extent));
+  if constexpr (Op::sums_need_extent) extent = passes.extent();
+  const shared_row<Op>& of_row = passes.broadcast(passes.totals(extent));
   // In place, a trial comes first, since the last stage needs the whole input.
 #pragma unroll 1
   for (bool writes = in.data() != out.data(); passes.work_out(of_row, writes); writes = true) {
@@ -63,11 +61,10 @@ HALF16_ROWS_GLOBAL void long_rows_kernel(Op op, row_length length, matrix_view<c
   write_with_last_stage(op, length, of_row, in.row(blockIdx.x), out.row(blockIdx.x), in.cols());
 }
 
+// The arguments have been checked, and there are elements.
 template <class Op>
-HALF16_LAUNCHER cudaError_t launch_rows(cudaStream_t stream, const row_call<Op>& call) {
+HALF16_LAUNCHER status run_rows(const gpu& on, const row_call<Op>& call) {
   using T = typename Op::number;
-  if (is_refused(call.fault)) return cudaErrorInvalidValue;
-  if (call.in.empty()) return cudaSuccess;
   const size_t rows = call.in.rows();
   const size_t n = call.in.cols();
   const size_t head = rows == 1 || call.in.row_stride() % elements_in_chunk == 0 ? size_t(head_of_row(call.in.data()))
@@ -82,34 +79,18 @@ HALF16_LAUNCHER cudaError_t launch_rows(cudaStream_t stream, const row_call<Op>&
     const int log_width = top_bit(2 * fragments - 1);
     const unsigned threads = clamped(most_rows_in_block << log_width, warp_size, threads_per_block / 2);
     const grid_shape grid((rows - 1) / (threads >> log_width) + 1, threads);
-    return launch_blocks(stream, grid, short_rows_kernel<Op, T>, call.op, length, call.in, call.out, log_width);
+    return launch_blocks(on, grid, short_rows_kernel<Op, T>, call.op, length, call.in, call.out, log_width);
   }
   if (tiles == 1) {
     const grid_shape grid(rows, unsigned(fragments + warp_size - 1) / warp_size * warp_size);
-    return launch_blocks(stream, grid, short_rows_kernel<Op, T>, call.op, length, call.in, call.out, -1);
+    return launch_blocks(on, grid, short_rows_kernel<Op, T>, call.op, length, call.in, call.out, -1);
   }
   // Every block of a divided row reads what all the others found, so the parts are fewer than a sum's.
   const unsigned parts = parts_of_row(rows, n, 5, blocks_to_fill_a_gpu / 4);
-  return with_scratch(stream, nullptr, parts == 1 ? 0 : rows * parts * sizeof(part_results<Op>), [&](void* scratch) {
-    return scratch != nullptr
-               ? launch_divided_rows(stream, call, length, parts, static_cast<part_results<Op>*>(scratch))
-               : launch_blocks(stream, rows, long_rows_kernel<Op, T>, call.op, length, call.in, call.out);
+  return with_scratch(on, parts == 1 ? 0 : rows * parts * sizeof(part_results<Op>), [&](void* scratch) {
+    return scratch != nullptr ? launch_divided_rows(on, call, length, parts, static_cast<part_results<Op>*>(scratch))
+                              : launch_blocks(on, rows, long_rows_kernel<Op, T>, call.op, length, call.in, call.out);
   });
 }
 
-}  // namespace detail
-
-namespace device {
-
-// As on the CPU, with the matrices, the weight and the bias in device memory.
-#define HALF16_ROW_OPERATION(name, parameters, ...)                                                       \
-  template <class Out, class In = const Out>                                                              \
-  HALF16_LAUNCHER cudaError_t name(matrix_view<In> in, matrix_view<Out> out, HALF16_UNWRAPPED parameters, \
-                                   cudaStream_t stream = nullptr) {                                       \
-    return detail::launch_rows(stream, __VA_ARGS__);                                                      \
-  }
-HALF16_ROW_OPERATIONS(HALF16_ROW_OPERATION)
-#undef HALF16_ROW_OPERATION
-
-}  // namespace device
-}  // namespace h16
+}  // namespace h16::detail

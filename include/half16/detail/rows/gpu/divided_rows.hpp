@@ -1,11 +1,11 @@
-// Softmax and the norms of a few very long rows, each divided among many blocks.
+// An operation on a few very long rows, each divided among many blocks.
 //
 // Each pass is a launch. A block writes only its own part's results, and reads only what earlier passes wrote, so the
 // order of the stream is all the synchronization there is.
 #pragma once
 
-#include "block_passes.hpp"
 #include "../../executor/gpu/row_division.hpp"
+#include "block_passes.hpp"
 
 namespace h16::detail {
 
@@ -45,7 +45,7 @@ HALF16_ROWS_GLOBAL void divided_rows_kernel(Op op, row_length length, matrix_vie
 
   if (now == pass::extent || now == pass::sums) {
     typename Op::extent extent;
-    if constexpr (!Op::is_norm) {
+    if constexpr (Op::sums_need_extent) {
       if (now == pass::extent) {
         extent = passes.extent();
         if (threadIdx.x == 0) of_parts[part.index].extent = extent;
@@ -67,24 +67,24 @@ HALF16_ROWS_GLOBAL void divided_rows_kernel(Op op, row_length length, matrix_vie
   }
   // Every block adds the parts in the same order, and so has the same totals, in this pass and the next.
   const shared_row<Op>& of_row =
-      passes.share_out(whole_block().total_in_first(sum_over_parts(of_parts, parts, &Results::totals)));
+      passes.broadcast(whole_block().total_in_first(sum_over_parts(of_parts, parts, &Results::totals)));
   if (needs_last_stage) return write_with_last_stage(op, length, of_row, in.row(i), out.row(i), in.cols());
-  const bool is_settled = passes.work_out(of_row, now == pass::finish || !is_in_place);
-  if (now == pass::attempt && threadIdx.x == 0) of_parts[part.index].needs_last_stage = !is_settled;
+  const bool is_decided = passes.work_out(of_row, now == pass::finish || !is_in_place);
+  if (now == pass::attempt && threadIdx.x == 0) of_parts[part.index].needs_last_stage = !is_decided;
 }
 
 template <class Op>
-HALF16_LAUNCHER cudaError_t launch_divided_rows(cudaStream_t stream, const row_call<Op>& call, const row_length& length,
-                                                unsigned parts, part_results<Op>* scratch) {
+HALF16_LAUNCHER status launch_divided_rows(const gpu& on, const row_call<Op>& call, const row_length& length,
+                                           unsigned parts, part_results<Op>* scratch) {
   for (const pass now : {pass::extent, pass::sums, pass::attempt, pass::finish}) {
-    if (now == pass::extent && Op::is_norm) continue;
+    if (now == pass::extent && !Op::sums_need_extent) continue;
     const unsigned blocks_of_row = now == pass::finish && call.in.data() != call.out.data() ? 1 : parts;
-    const cudaError_t error =
-        launch_blocks(stream, call.in.rows() * blocks_of_row, divided_rows_kernel<Op, typename Op::number>, call.op,
-                      length, call.in, call.out, now, parts, scratch);
-    if (error != cudaSuccess) return error;
+    const status queued =
+        launch_blocks(on, call.in.rows() * blocks_of_row, divided_rows_kernel<Op, typename Op::number>, call.op, length,
+                      call.in, call.out, now, parts, scratch);
+    if (queued != status::ok) return queued;
   }
-  return cudaSuccess;
+  return status::ok;
 }
 
 }  // namespace h16::detail

@@ -2,6 +2,8 @@
 // unless the terms differ greatly in size. Exact additions come out the same in any order, under any compiler flags.
 #pragma once
 
+#include "../../exact/sum_error.hpp"
+#include "../../exact/units.hpp"
 #include "../digit_sums.hpp"
 
 namespace h16::detail {
@@ -24,7 +26,7 @@ struct double_dot_loop {
       // Three variables, since GCC would keep a struct of them in memory.
       double sums[size_t{F::size}]{};
       F sizes;
-      F least = F::from_bits(binary32::largest);
+      F least = F::infinity();
       size_t i = 0;
       for (; i + F::size <= n; i += F::size) add(F::load(a + i) * F::load(b + i), &sums[0], sizes, least);
       if (i != n) {
@@ -34,7 +36,7 @@ struct double_dot_loop {
         F terms = F::load(a + last) * F::load(b + last);
         add(F::select(F::load(&lane[0]) < F(lane[i - last]), F(), terms), &sums[0], sizes, least);
       }
-      if (!fits_double(sizes, least, 2 * (format_of<T>::fraction_bits + 1))) return 0;
+      if (!is_exact<format_of<T>>(sizes, least)) return 0;
       const uint64 bits = opaque(bit_cast<uint64>(total<F::size>(&sums[0])));
       return bits == binary64::sign ? 0 : bits;
     }
@@ -44,25 +46,23 @@ struct double_dot_loop {
   template <class F>
   HALF16_HOST_INLINE static void add(const F& terms, double* sums, F& sizes, F& least) {
     sizes = sizes + magnitude(terms);
-    // This makes a zero the largest float, and any other term positive and a little smaller.
-    least = at_most(least, subtract_bits(terms, F::from_bits(1)) & F::from_bits(binary32::largest));
+    least = at_most(least, half_binade(terms));
     float items[size_t{F::size}];
     terms.store(&items[0]);
     HALF16_UNROLL
     for (int i = 0; i < F::size; ++i) sums[i] += double{items[i]};
   }
 
-  // Whether a double reaches from the first bit of any partial sum to the last bit of the least term.
-  template <class F>
-  HALF16_HOST_INLINE static bool fits_double(const F& sizes, const F& least, int term_precision) {
+  // The sizes of all the terms add up to at most F::size times those of the greatest lane. As bits, a NaN is above
+  // every other size, and fails the test as an infinity does.
+  template <class Format, class F>
+  HALF16_HOST_INLINE static bool is_exact(const F& sizes, const F& least) {
     uint32 high = 0;
     uint32 low = ~0U;
     for (const uint32 bits : each_lane<F>(sizes).items) high = bits > high ? bits : high;
     for (const uint32 bits : each_lane<F>(least).items) low = bits < low ? bits : low;
-    // The lanes together may be F::size times the largest, and one more bit allows for the rounding of sizes.
-    const int first = int(high >> binary32::fraction_bits) + top_bit(F::size) + 1;
-    const int last = int(low >> binary32::fraction_bits) + 1 - term_precision;
-    return high < binary32::infinity && first - last <= binary64::fraction_bits;
+    const wide_lane size = wide_lane(double{bit_cast<float>(high)}) * F::size;
+    return holds(is_exact_in_double(size, unit_of_half_binade<Format, 2>(wide_lane(double{bit_cast<float>(low)}))));
   }
 
   template <int Count>

@@ -1,8 +1,8 @@
 // Exact sums and the statistics of a row, worked out by a warp or a block inside any kernel.
 #pragma once
 
-#include "../accumulator.hpp"
 #include "../../executor/gpu/thread_groups.hpp"
+#include "../accumulator.hpp"
 #include "../statistic.hpp"
 #include "thread_total.hpp"
 
@@ -17,8 +17,8 @@ __device__ int greatest_key(uint4 chunk) {
 #pragma unroll
   for (uint32 upper : pairs.items) {
     uint32 lower = upper << 16;
-    make_keys<Format, 16>(upper);
-    make_keys<Format, 16>(lower);
+    make_order_keys<Format, 16>(upper);
+    make_order_keys<Format, 16>(lower);
     greatest = int(upper) > greatest ? int(upper) : greatest;
     greatest = int(lower) > greatest ? int(lower) : greatest;
   }
@@ -85,7 +85,7 @@ __device__ auto statistic_of_threads(const Group& group, const T& x) {
     if constexpr (adds_up<Kind>) {
       own.add_term(H(x));
     } else {
-      const int key = key_of<format_of<H>>(H(x).bits());
+      const int key = order_key_of<format_of<H>>(H(x).bits());
       own = Kind == statistic::max ? own.of(key) : own.at(key, group.rank);
     }
     return group_result<Kind, R, T>(group.total(own), group.size);

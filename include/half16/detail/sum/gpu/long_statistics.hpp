@@ -1,9 +1,9 @@
 // The statistics of rows that get a block each, or several. Sums and dot products of whole arrays are such rows too.
 #pragma once
 
+#include "../../executor/gpu/row_division.hpp"
 #include "../../view/matrix_view.hpp"
 #include "group_statistics.hpp"
-#include "../../executor/gpu/row_division.hpp"
 
 namespace h16::detail {
 
@@ -54,22 +54,22 @@ HALF16_GLOBAL void finish_statistics_kernel(R* out, const Total* totals, size_t 
 }
 
 template <statistic Kind, class R, class T, class... Others>
-HALF16_LAUNCHER cudaError_t launch_long_statistics(cudaStream_t stream, void* workspace, R* out,
-                                                   matrix_view<const T> in, matrix_view<const Others>... others) {
+HALF16_LAUNCHER status launch_long_statistics(const gpu& on, R* out, matrix_view<const T> in,
+                                              matrix_view<const Others>... others) {
   using Total = atomic_total<partial_statistic<Kind, T, 1 + sizeof...(Others)>>;
   const size_t rows = in.rows();
   const unsigned parts = parts_of_row(rows, in.cols(), 4, blocks_to_fill_a_gpu);
   const size_t bytes = parts == 1 ? 0 : rows * sizeof(Total);
-  return with_scratch(stream, workspace, bytes, [&](void* scratch) {
+  return with_scratch(on, bytes, [&](void* scratch) {
     const auto kernel = long_statistics_kernel<Kind, R, Total, T, Others...>;
     auto* const totals = static_cast<Total*>(scratch);
-    if (totals == nullptr) return launch_blocks(stream, rows, kernel, out, totals, 1U, in, others...);
+    if (totals == nullptr) return launch_blocks(on, rows, kernel, out, totals, 1U, in, others...);
 
-    cudaError_t error = cudaMemsetAsync(totals, 0, bytes, stream);
-    if (error == cudaSuccess) error = launch_blocks(stream, rows * parts, kernel, out, totals, parts, in, others...);
-    if (error != cudaSuccess) return error;
-    return launch_blocks(stream, (rows - 1) / threads_per_block + 1, finish_statistics_kernel<Kind, R, Total>, out,
-                         totals, rows, in.cols());
+    status queued = status_of(cudaMemsetAsync(totals, 0, bytes, on.stream()));
+    if (queued == status::ok) queued = launch_blocks(on, rows * parts, kernel, out, totals, parts, in, others...);
+    if (queued != status::ok) return queued;
+    return launch_blocks(on, (rows - 1) / threads_per_block + 1, finish_statistics_kernel<Kind, R, Total>, out, totals,
+                         rows, in.cols());
   });
 }
 

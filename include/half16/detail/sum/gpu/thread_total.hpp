@@ -1,9 +1,9 @@
 // The exact sum of the elements of a row that fall to one thread, or of their products with those of a second row.
 #pragma once
 
+#include "../../executor/gpu/row_layout.hpp"
 #include "../../simd/single_lane.hpp"
 #include "../term_range.hpp"
-#include "../../executor/gpu/row_layout.hpp"
 
 namespace h16::detail {
 
@@ -14,8 +14,8 @@ template <class T>
 struct fragment_terms {
   static constexpr int count = reduction_layout::elements;
 
-  __device__ extremes<format_of<T>> find_extremes() const {
-    extremes<format_of<T>> found;
+  __device__ magnitude_range<format_of<T>> magnitudes() const {
+    magnitude_range<format_of<T>> found;
 #pragma unroll
     for (const T& x : items) found.include(x.bits());
     return found;
@@ -59,7 +59,7 @@ __device__ auto thread_total(const Group& group, size_t n, row_part part, const 
   const auto add = [&](const fragment_terms<T>& terms, const fragment_terms<Others>&... factors) {
     if constexpr (!has_fixed_digits) {
       // The digits stay where they are until a fragment does not fit them.
-      const term_range range(terms.find_extremes(), factors.find_extremes()...);
+      const term_range range(terms.magnitudes(), factors.magnitudes()...);
       if (!range.fits(4, sums.unit())) {
         if (!range.fits(4, range.best_unit(4))) return add_as_integers(total, terms, factors...);
         restart_digits(range.best_unit(4));

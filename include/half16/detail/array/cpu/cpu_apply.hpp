@@ -1,16 +1,15 @@
-// h16::apply: a function over arrays.
+// A function over arrays on the CPU: which step of the walk runs it.
 #pragma once
 
 #include <type_traits>
 
 #include "../../scalar/op.hpp"
+#include "../../simd/batch.hpp"
 #include "../fused.hpp"
 #include "fused_operations.hpp"
-#include "../../view/ranges.hpp"
 #include "walk.hpp"
 
-namespace h16 {
-namespace detail {
+namespace h16::detail {
 
 template <class T, class Function>
 struct kernel_step {
@@ -110,14 +109,14 @@ HALF16_HOST_FUNCTION auto as_operand_source(const In& in) {
   }
 }
 
-template <class T, class Kernel, class Policy, class Out, class... In>
-HALF16_HOST_FUNCTION void apply_function(Policy policy, size_t n, Out* out, const In&... in) {
+template <class T, class Kernel, class Executor, class Out, class... In>
+HALF16_HOST_FUNCTION void apply_function(Executor on, size_t n, Out* out, const In&... in) {
   constexpr bool keeps = keeps_integer<Kernel, conditional<may_be_unheld<In>, In, T>...>;
   if constexpr (!keeps && rounding_first_may_differ<Kernel, In...>()) {
     if (!are_held<T>(in...))
-      return walk(policy, active_isa(), unheld_kernel_step<T, Kernel>{}, n, out, as_source<T>(in)...);
+      return walk(on, active_isa(), unheld_kernel_step<T, Kernel>{}, n, out, as_source<T>(in)...);
   }
-  walk(policy, active_isa(), kernel_step<T, Kernel>{}, n, out, as_operand_source<T, Kernel, keeps>(in)...);
+  walk(on, active_isa(), kernel_step<T, Kernel>{}, n, out, as_operand_source<T, Kernel, keeps>(in)...);
 }
 
 // An input for an op:: object or a fused function, to which a float comes as an exact operand.
@@ -149,26 +148,20 @@ auto takes_batches(Function* function)
 template <class T, class... In>
 std::false_type takes_batches(...);
 
-template <class Policy, class Op, class Out, class... In>
-HALF16_HOST_FUNCTION void apply_to(Policy policy, Op& op, size_t n, Out out, const In&... in) {
-  using T = ours<std::remove_pointer_t<Out>>;
-  if constexpr (!std::is_pointer_v<Out> || !is_single<T>) {
-    static_assert(is_same<Out, void>,
-                  "half16: apply writes an array of half16, bfloat16 or CUDA's like types that is not const");
-  } else if constexpr ((std::is_void_v<source_for<T, In>> || ...)) {
-    static_assert(is_same<Out, void>,
-                  "half16: an input of apply is an array or a value in the output's format, an integer, a float "
-                  "or a double. Convert an array with h16::convert");
-  } else if constexpr (!is_same<Policy, serial_policy> && !std::is_copy_constructible_v<Op>) {
+// The types of the arrays have been checked.
+template <class Executor, class Op, class Out, class... In>
+HALF16_HOST_FUNCTION status run_apply(Executor on, Op& op, size_t n, Out* out, const In&... in) {
+  using T = ours<Out>;
+  if constexpr (!is_same<Executor, serial_executor> && !std::is_copy_constructible_v<Op>) {
     static_assert(is_same<Out, void>,
                   "half16: each thread of a parallel apply copies the callable. To share one, pass std::ref(callable)");
   } else if constexpr (is_function<Op>) {
     static_assert(sizeof...(In) == Op::kernel::arity, "half16: this op:: object takes a different number of arrays");
     if constexpr (sizeof...(In) == Op::kernel::arity)
-      apply_function<T, typename Op::kernel>(policy, n, out, as_exact_input<T>(in)...);
+      apply_function<T, typename Op::kernel>(on, n, out, as_exact_input<T>(in)...);
   } else if constexpr (is_one_of<Op, ldexp_function, scalbn_function, compoundn_function>) {
     auto fused = h16::fuse(op);
-    apply_to(policy, fused, n, out, in...);
+    run_apply(on, fused, n, out, in...);
   } else if constexpr (is_fused<Op>) {
     using Function = const decltype(op.function);
     constexpr bool fits = decltype(takes_batches<T, In...>(static_cast<Function*>(nullptr)))::value;
@@ -176,72 +169,17 @@ HALF16_HOST_FUNCTION void apply_to(Policy policy, Op& op, size_t n, Out out, con
     if constexpr (fits) {
       // A copy of its own lets the loop keep what the function captured in registers.
       using held = conditional<std::is_trivially_copy_constructible_v<Function>, Function, Function&>;
-      walk(policy, active_isa(), fused_step<T, held>{op.function}, n, out, as_source<T>(as_exact_input<T>(in))...);
+      walk(on, active_isa(), fused_step<T, held>{op.function}, n, out, as_source<T>(as_exact_input<T>(in))...);
     }
   } else if constexpr (!std::is_invocable_v<Op&, const argument_for<T, In>&...>) {
     static_assert(is_same<Out, void>, "half16: apply needs a callable that takes one half16 per input");
   } else if constexpr (!std::is_constructible_v<T, std::invoke_result_t<Op&, const argument_for<T, In>&...>>) {
     static_assert(is_same<Out, void>, "half16: apply needs a callable that returns half16, __half or a number");
   } else {
-    using held = conditional<is_same<Policy, serial_policy>, Op&, Op>;
-    walk(policy, isa::scalar, callable_step<T, held>{op}, n, out, as_source<T>(in)...);
+    using held = conditional<is_same<Executor, serial_executor>, Op&, Op>;
+    walk(on, isa::scalar, callable_step<T, held>{op}, n, out, as_source<T>(in)...);
   }
-}
-
-// Other arguments are left to a program's own function named apply.
-template <class Out, class... In>
-using if_arrays = only_if<is_single<ours<Out>> && !(std::is_void_v<source_for<ours<Out>, In>> || ...)>;
-
-template <class Policy, class Op, class Out, class... In>
-HALF16_HOST_FUNCTION status apply_to_ranges(Policy policy, Op& op, Out& out, const In&... in) {
-  if (!(has_size(in, std::size(out)) && ...)) return status::size_mismatch;
-  apply_to(policy, op, std::size(out), std::data(out), start_of(in)...);
   return status::ok;
 }
 
-}  // namespace detail
-
-// out[i] = op(in[i]...), for one to three inputs, each an array or a single value. op:: objects and fused functions run
-// in SIMD; any other callable is called once for each element, in order. out may be one of the inputs, but may not
-// otherwise overlap them.
-//
-// With h16::parallel first, each thread calls its own copy of op. If any throw, one of the exceptions comes out once
-// all threads have stopped.
-#define HALF16_LIST(...) __VA_ARGS__
-#define HALF16_POINTER_CALLS(head, inputs, Out, ...)                                                            \
-  template <HALF16_LIST head>                                                                                   \
-  HALF16_HOST_FUNCTION void apply(Op op, HALF16_LIST inputs, Out* out, std::size_t n) {                         \
-    detail::apply_to(detail::serial, op, n, out, __VA_ARGS__);                                                  \
-  }                                                                                                             \
-  template <HALF16_LIST head>                                                                                   \
-  HALF16_HOST_FUNCTION void apply(parallel_policy policy, Op op, HALF16_LIST inputs, Out* out, std::size_t n) { \
-    detail::apply_to(policy, op, n, out, __VA_ARGS__);                                                          \
-  }
-// Plain arrays of half16 have overloads of their own, which take whatever converts to a pointer.
-#define HALF16_APPLY(types, names, inputs, ...)                                                                   \
-  HALF16_POINTER_CALLS((class Op), (HALF16_PARAMETERS(const half16*, __VA_ARGS__)), half16, __VA_ARGS__)          \
-  HALF16_POINTER_CALLS((class Op, HALF16_LIST types, class Out, detail::if_arrays<Out, HALF16_LIST names> = 0),   \
-                       inputs, Out, __VA_ARGS__)                                                                  \
-  template <class Op, HALF16_LIST types, class Out, class... Empty, detail::if_ranges<sizeof...(Empty), Out> = 0> \
-  [[nodiscard]] HALF16_HOST_FUNCTION status apply(Op op, HALF16_LIST inputs, Out&& out, Empty...) {               \
-    return detail::apply_to_ranges(detail::serial, op, out, __VA_ARGS__);                                         \
-  }                                                                                                               \
-  template <class Op, HALF16_LIST types, class Out, class... Empty, detail::if_ranges<sizeof...(Empty), Out> = 0> \
-  [[nodiscard]] HALF16_HOST_FUNCTION status apply(parallel_policy policy, Op op, HALF16_LIST inputs, Out&& out,   \
-                                                  Empty...) {                                                     \
-    return detail::apply_to_ranges(policy, op, out, __VA_ARGS__);                                                 \
-  }
-HALF16_APPLY((class A), (A), (const A& a), a)
-HALF16_APPLY((class A, class B), (A, B), (const A& a, const B& b), a, b)
-HALF16_APPLY((class A, class B, class C), (A, B, C), (const A& a, const B& b, const C& c), a, b, c)
-#undef HALF16_APPLY
-#undef HALF16_POINTER_CALLS
-#undef HALF16_LIST
-
-template <int = 0, class Void = void>
-HALF16_SAYING(
-    "half16: apply takes a function, its inputs (arrays in the output's format, or single numbers), then an "
-    "array of halves that is not const and a length. With ranges it takes no length")
-apply(...) HALF16_REFUSED;
-
-}  // namespace h16
+}  // namespace h16::detail

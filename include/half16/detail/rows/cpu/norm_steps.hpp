@@ -1,0 +1,36 @@
+// The CPU's quicker ways through the steps of rms_norm and layer_norm.
+#pragma once
+
+#include "../../sum/cpu/total.hpp"
+#include "../norm_operation.hpp"
+#include "row_group.hpp"
+
+namespace h16::detail {
+
+template <class T, bool Centers>
+struct cpu_steps<norm_operation<T, Centers>> {
+  using Op = norm_operation<T, Centers>;
+
+  // The least number of binary16 is a unit of any row, and serves a usual one as well as its own. That saves a pass.
+  template <class Executor>
+  HALF16_HOST_FUNCTION static void gather(Executor on, row_group<Op>& group) {
+    if constexpr (has_range_of_float<format_of<T>>) {
+      group.gather(on);
+    } else {
+      typename Op::extent extents[row_group<Op>::most_rows];
+      for (size_t r = 0; r < group.in.rows(); ++r) extents[r].include(1);
+      group.gather_sums(on, &extents[0], rough_fact::extent);
+      for (size_t r = 0; r < group.in.rows(); ++r) {
+        if (HALF16_UNLIKELY(!group.facts[r].row.has_tight_bounds())) group.refine(on, r, group.facts[r]);
+      }
+    }
+  }
+
+  HALF16_HOST_FUNCTION static void include_row(typename Op::exact& exact, const Op& /*op*/,
+                                               const typename Op::extent& /*extent*/, const T* x, size_t n) {
+    if constexpr (Centers) exact.sum = total_of(serial, n, x);
+    exact.squares = total_of(serial, n, x, x);
+  }
+};
+
+}  // namespace h16::detail

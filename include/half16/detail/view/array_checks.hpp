@@ -1,0 +1,23 @@
+// The checks on an array that is given as a pointer.
+#pragma once
+
+#include "status.hpp"
+
+namespace h16::detail {
+
+// For an array that has elements. A kernel that met any other pointer would leave the whole CUDA context unusable.
+template <class T>
+HALF16_HOST_FUNCTION status check_array(const T* array) {
+  if (array == nullptr) return status::null_pointer;
+  return reinterpret_cast<size_t>(array) % alignof(T) == 0 ? status::ok : status::misaligned;
+}
+
+// The first that is not ok, if there is one.
+template <class... Status>
+HALF16_HOST_FUNCTION status first_fault(Status... checks) {
+  status fault = status::ok;
+  ((fault = fault == status::ok ? checks : fault), ...);
+  return fault;
+}
+
+}  // namespace h16::detail
