@@ -1,9 +1,10 @@
-// GPT-2's forward pass. Each call on the Machine rounds its exact result once, so the formulas alone define the logits.
+// GPT-2's forward pass. Each call of the library rounds its exact result once, so the formulas alone define the logits.
 #pragma once
 
 #include <cmath>
 #include <limits>
 #include <memory>
+#include <stdexcept>
 
 #include <half16/array.hpp>
 #include <half16/bfloat16.hpp>
@@ -13,8 +14,18 @@
 
 namespace gpt2 {
 
-// H is half16 or bfloat16. Machine has the memory and the library's calls, for the CPU or the GPU.
-template <class H, class Machine>
+// The library owns no memory. These get it for an executor, and copy between that and the host's.
+std::shared_ptr<void> allocate(h16::threads on, size_t bytes);
+std::shared_ptr<void> allocate(const h16::gpu& on, size_t bytes);
+void copy(h16::threads on, void* to, const void* from, size_t bytes);
+void copy(const h16::gpu& on, void* to, const void* from, size_t bytes);
+
+inline void check(h16::status status) {
+  if (status != h16::status::ok) throw std::runtime_error(h16::describe(status));
+}
+
+// H is half16 or bfloat16.
+template <class H, class Executor>
 class Model {
   using Matrix = h16::matrix_view<H>;
 
@@ -29,7 +40,7 @@ class Model {
   };
 
  public:
-  Model(const Checkpoint& checkpoint, size_t batch, size_t length) : config_(checkpoint.config) {
+  Model(Executor on, const Checkpoint& checkpoint, size_t batch, size_t length) : on_(on), config_(checkpoint.config) {
     const size_t width = config_.width;
     const auto read = [&](const std::string& name, const Shape& shape) {
       const std::vector<float> stored = checkpoint.read(name, shape);
@@ -72,13 +83,15 @@ class Model {
     const Matrix x = first_rows(residual_), in = first_rows(input_), out = first_rows(output_);
     const Matrix inner = first_rows(inner_);
     const auto normalize = [&](Affine norm) {
-      Machine::layer_norm(x, in, norm.weight.data(), norm.bias, config_.epsilon);
+      check(h16::layer_norm(on_, x, in, norm.weight.data(), norm.bias, config_.epsilon));
     };
-    const auto project = [](Matrix from, Affine by, Matrix to) { Machine::linear(from, by.weight, to, by.bias); };
-    const auto add_to_x = [&] { Machine::apply(h16::op::add, x.data(), out.data(), x.data(), n * width); };
+    const auto project = [&](Matrix from, Affine by, Matrix to) {
+      check(h16::linear(on_, from, by.weight, to, by.bias));
+    };
+    const auto add_to_x = [&] { check(h16::apply(on_, h16::op::add, x.data(), out.data(), x.data(), n * width)); };
 
     for (size_t i = 0; i < n; ++i) {
-      Machine::apply(h16::op::add, words_.row(tokens[i]), positions_.row(past_ + i), x.row(i), width);
+      check(h16::apply(on_, h16::op::add, words_.row(tokens[i]), positions_.row(past_ + i), x.row(i), width));
     }
     if (n > 1) write_mask(n);
     for (const Layer& layer : layers_) {
@@ -90,17 +103,17 @@ class Model {
 
       normalize(layer.mlp_norm);
       project(in, layer.mlp_in, inner);
-      Machine::apply(h16::op::gelu_tanh, inner.data(), inner.data(), n * inner.cols());
+      check(h16::apply(on_, h16::op::gelu_tanh, inner.data(), inner.data(), n * inner.cols()));
       project(inner, layer.mlp_out, out);
       add_to_x();
     }
     normalize(final_norm_);
     // In float, since GPT-2's logits lie near -100, where many would tie in 16 bits.
-    Machine::linear(in, head_, first_rows(logits_));
+    check(h16::linear(on_, in, head_, first_rows(logits_)));
     past_ += n;
 
     std::vector<float> logits(n * config_.vocabulary);
-    Machine::copy(logits.data(), logits_.data(), logits.size() * sizeof(float));
+    copy(on_, logits.data(), logits_.data(), logits.size() * sizeof(float));
     return logits;
   }
 
@@ -115,10 +128,10 @@ class Model {
       const Matrix queries = cache.block(past_, column, n, head_width);
       const Matrix keys = cache.block(0, width + column, seen, head_width);
       const Matrix values = cache.block(0, 2 * width + column, seen, head_width);
-      Machine::linear(queries, keys, scores);
-      if (n > 1) Machine::apply(h16::op::fmin, scores.data(), mask_.data(), scores.data(), n * seen);
-      Machine::softmax(scores, scores, scale);
-      Machine::matmul(scores, values, out.block(0, column, n, head_width));
+      check(h16::linear(on_, queries, keys, scores));
+      if (n > 1) check(h16::apply(on_, h16::op::fmin, scores.data(), mask_.data(), scores.data(), n * seen));
+      check(h16::softmax(on_, scores, scores, scale));
+      check(h16::matmul(on_, scores, values, out.block(0, column, n, head_width)));
     }
   }
 
@@ -129,18 +142,18 @@ class Model {
     for (size_t query = past_; query < past_ + n; ++query) {
       for (size_t key = 0; key < past_ + n; ++key) mask.push_back(key <= query ? infinity : -infinity);
     }
-    Machine::copy(mask_.data(), mask.data(), mask.size() * sizeof(H));
+    copy(on_, mask_.data(), mask.data(), mask.size() * sizeof(H));
   }
 
   template <class T = H>
   h16::matrix_view<T> allocate(size_t rows, size_t cols) {
-    memory_.push_back(Machine::allocate(rows * cols * sizeof(T)));
+    memory_.push_back(gpt2::allocate(on_, rows * cols * sizeof(T)));
     return {static_cast<T*>(memory_.back().get()), rows, cols};
   }
 
   Matrix upload(const std::vector<H>& values, size_t cols) {
     const Matrix matrix = allocate(values.size() / cols, cols);
-    Machine::copy(matrix.data(), values.data(), values.size() * sizeof(H));
+    copy(on_, matrix.data(), values.data(), values.size() * sizeof(H));
     return matrix;
   }
 
@@ -152,6 +165,7 @@ class Model {
     return result;
   }
 
+  Executor on_;
   Config config_;
   std::vector<std::shared_ptr<void>> memory_;
   Matrix words_, head_, positions_;
@@ -162,10 +176,10 @@ class Model {
   size_t past_ = 0;  // How many tokens the caches hold.
 };
 
-template <class Machine>
-Forward load_model_on(const Checkpoint& checkpoint, h16::dtype type, size_t batch, size_t length) {
-  if (type == h16::dtype::bfloat16) return Model<h16::bfloat16, Machine>(checkpoint, batch, length);
-  return Model<h16::half16, Machine>(checkpoint, batch, length);
+template <class Executor>
+Forward load_model_on(Executor on, const Checkpoint& checkpoint, h16::dtype type, size_t batch, size_t length) {
+  if (type == h16::dtype::bfloat16) return Model<h16::bfloat16, Executor>(on, checkpoint, batch, length);
+  return Model<h16::half16, Executor>(on, checkpoint, batch, length);
 }
 
 }  // namespace gpt2

@@ -1,37 +1,23 @@
-#include <half16/device.hpp>
-
 #include "common/gpu.hpp"
 #include "model.hpp"
 
 namespace gpt2 {
-namespace {
 
-using gpu::check;
+std::shared_ptr<void> allocate(const h16::gpu& /*on*/, size_t bytes) {
+  void* memory = nullptr;
+  gpu::check(cudaMalloc(&memory, bytes));
+  return {memory, cudaFree};
+}
 
-struct Gpu {
-  static std::shared_ptr<void> allocate(size_t bytes) {
-    void* memory = nullptr;
-    check(cudaMalloc(&memory, bytes));
-    return {memory, cudaFree};
-  }
-  static void copy(void* to, const void* from, size_t bytes) {
-    check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault));
-    check(cudaStreamSynchronize(nullptr));
-  }
-
-  static constexpr auto apply = [](auto... arguments) { check(h16::device::apply(arguments...)); };
-  static constexpr auto layer_norm = [](auto... arguments) { check(h16::device::layer_norm(arguments...)); };
-  static constexpr auto linear = [](auto... arguments) { check(h16::device::linear(arguments...)); };
-  static constexpr auto matmul = [](auto... arguments) { check(h16::device::matmul(arguments...)); };
-  static constexpr auto softmax = [](auto... arguments) { check(h16::device::softmax(arguments...)); };
-};
-
-}  // namespace
+void copy(const h16::gpu& on, void* to, const void* from, size_t bytes) {
+  gpu::check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, on.stream()));
+  gpu::check(cudaStreamSynchronize(on.stream()));
+}
 
 Forward load_model(const Checkpoint& checkpoint, h16::dtype type, size_t batch, size_t length) {
   const cudaError_t status = cudaSetDevice(0);
   if (status != cudaSuccess) throw std::runtime_error(std::string("no GPU to run on: ") + cudaGetErrorString(status));
-  return load_model_on<Gpu>(checkpoint, type, batch, length);
+  return load_model_on(h16::gpu(), checkpoint, type, batch, length);
 }
 
 }  // namespace gpt2
