@@ -15,6 +15,13 @@ __global__ void conversions(half16* x) { x[0] = across_cudas_formats(through_cud
 
 __global__ void float8(h16::float8_e4m3* q) { q[0] = isnormal(q[1]) ? abs(__ldg(q + 2)) : nextup(q[2]); }
 
+__global__ void float8_hints(h16::float8_e5m2* q) {
+  __stwb(q, copysign(__ldca(q + 4), __ldcg(q + 5)));
+  __stcg(q + 1, __ldcs(q + 6));
+  __stcs(q + 2, __ldlu(q + 7));
+  __stwt(q + 3, __ldcv(q + 8));
+}
+
 __global__ void pairs(half16x2* ours, __half2* theirs) {
   ours[0] = select(ours[1] < ours[2], fma(ours[1], ours[2], ours[3]) / 1.5_h, max(exp(ours[1]), -ours[2]));
   theirs[0] = h2erf(theirs[1]);

@@ -1,4 +1,5 @@
-// CUDA's loads and stores with cache hints, on our types. They call those for its own halves, and for bytes.
+// CUDA's loads and stores with cache hints, on our types. The 16-bit ones call those for CUDA's own halves, which every
+// compiler has. The float8 use PTX, since clang lacks most of the overloads for bytes.
 #pragma once
 
 #include "../number/operands.hpp"
@@ -8,60 +9,50 @@ namespace h16::detail {
 template <class T>
 inline constexpr bool has_cache_hints = is_ours<T> || is_our_float8<T>;
 
-// The same bits in a type that CUDA's overloads take.
-template <class T>
-HALF16_INLINE auto as_loadable(T x) {
-  if constexpr (is_float8<T>) {
-    return x.bits();
-  } else {
-    return as_cuda(x);
-  }
-}
-
-template <class T, class Loaded>
-HALF16_INLINE T from_loadable(const Loaded& x) {
-  if constexpr (is_float8<T>) {
-    return T::from_bits(x);
-  } else {
-    return T(x);
-  }
-}
-
 }  // namespace h16::detail
 
 // Each joins CUDA's overloads in the global namespace, and is named in ours so that argument-dependent lookup finds it.
 // The empty pack lets a program's own template of the same name win.
-#define HALF16_LOAD(name)                                                                       \
+#define HALF16_LOAD(name, hint)                                                                 \
   template <class T, class... Empty, h16::detail::only_if<h16::detail::has_cache_hints<T>> = 0> \
   __device__ T name(const T* address, Empty...) {                                               \
-    using theirs = decltype(h16::detail::as_loadable(T{}));                                     \
-    return h16::detail::from_loadable<T>(::name(reinterpret_cast<const theirs*>(address)));     \
+    if constexpr (h16::detail::is_float8<T>) {                                                  \
+      unsigned byte = 0;                                                                        \
+      asm volatile("ld.global." hint ".u8 %0, [%1];" : "=r"(byte) : "l"(address) : "memory");   \
+      return T::from_bits(h16::detail::uint8(byte));                                            \
+    } else {                                                                                    \
+      return T(::name(reinterpret_cast<const decltype(h16::detail::as_cuda(T{}))*>(address)));  \
+    }                                                                                           \
   }                                                                                             \
   namespace h16 {                                                                               \
   using ::name;                                                                                 \
   }
 
-#define HALF16_STORE(name)                                                                      \
-  template <class T, class... Empty, h16::detail::only_if<h16::detail::has_cache_hints<T>> = 0> \
-  __device__ void name(T* address, h16::detail::ours<T> value, Empty...) {                      \
-    auto theirs = h16::detail::as_loadable(value);                                              \
-    ::name(reinterpret_cast<decltype(theirs)*>(address), theirs);                               \
-  }                                                                                             \
-  namespace h16 {                                                                               \
-  using ::name;                                                                                 \
+#define HALF16_STORE(name, hint)                                                                                \
+  template <class T, class... Empty, h16::detail::only_if<h16::detail::has_cache_hints<T>> = 0>                 \
+  __device__ void name(T* address, h16::detail::ours<T> value, Empty...) {                                      \
+    if constexpr (h16::detail::is_float8<T>) {                                                                  \
+      asm volatile("st.global." hint ".u8 [%0], %1;" : : "l"(address), "r"(unsigned{value.bits()}) : "memory"); \
+    } else {                                                                                                    \
+      auto theirs = h16::detail::as_cuda(value);                                                                \
+      ::name(reinterpret_cast<decltype(theirs)*>(address), theirs);                                             \
+    }                                                                                                           \
+  }                                                                                                             \
+  namespace h16 {                                                                                               \
+  using ::name;                                                                                                 \
   }
 
 // NOLINTBEGIN(bugprone-reserved-identifier)
-HALF16_LOAD(__ldg)
-HALF16_LOAD(__ldca)
-HALF16_LOAD(__ldcg)
-HALF16_LOAD(__ldcs)
-HALF16_LOAD(__ldlu)
-HALF16_LOAD(__ldcv)
-HALF16_STORE(__stwb)
-HALF16_STORE(__stcg)
-HALF16_STORE(__stcs)
-HALF16_STORE(__stwt)
+HALF16_LOAD(__ldg, "nc")
+HALF16_LOAD(__ldca, "ca")
+HALF16_LOAD(__ldcg, "cg")
+HALF16_LOAD(__ldcs, "cs")
+HALF16_LOAD(__ldlu, "lu")
+HALF16_LOAD(__ldcv, "cv")
+HALF16_STORE(__stwb, "wb")
+HALF16_STORE(__stcg, "cg")
+HALF16_STORE(__stcs, "cs")
+HALF16_STORE(__stwt, "wt")
 // NOLINTEND(bugprone-reserved-identifier)
 #undef HALF16_STORE
 #undef HALF16_LOAD
