@@ -5,8 +5,8 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "half16/detail/array/status.hpp"
 #include "half16/detail/number/dtype.hpp"
+#include "half16/detail/view/status.hpp"
 
 namespace subject {
 
