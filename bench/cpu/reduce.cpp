@@ -28,7 +28,7 @@ struct FloatLoop {
         if constexpr (sizeof...(In) == 0) {
           sums = sums + F::load(a + i);
         } else {
-          sums = fused(F::load(a + i), F::load(b + i)..., sums);
+          sums = fma(F::load(a + i), F::load(b + i)..., sums);
         }
       }
       sums.store(&lanes[0]);

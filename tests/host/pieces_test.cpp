@@ -25,9 +25,9 @@ struct guessing {
   static void mul(word& r, word a, word b) { r = detail::bit_cast<word>(value(a) * value(b)); }
   static void fma(word& a, word b, word c) { a = detail::bit_cast<word>(std::fma(value(a), value(b), value(c))); }
   static void fnma(word& a, word b, word c) { fma(a, b ^ detail::binary32::sign, c); }
-  static void at_most(word& r, word a, word b) { r = value(b) < value(a) ? b : a; }
-  static void rough_reciprocal(word& r, word /*a*/) { r = guess; }
-  static void rough_reciprocal_root(word& r, word /*a*/) { r = guess; }
+  static void min(word& r, word a, word b) { r = value(b) < value(a) ? b : a; }
+  static void reciprocal_estimate(word& r, word /*a*/) { r = guess; }
+  static void rsqrt_estimate(word& r, word /*a*/) { r = guess; }
 };
 
 // Each significand with each parity of the exponent, and, where the result is near a midpoint, each allowed estimate.

@@ -58,7 +58,7 @@ def approximate(points: Vector, exact: Vector, above: int, below: int) -> tuple[
         found = least_squares(columns, scales)
         p, q = found[:above], [mpfr(1), *found[above:]]
         errors = [abs(value(p, x) / value(q, x) / y - 1) for _, x, y in terms]
-        if done >= 2:  # The denominator settles first.
+        if done >= 2:  # The denominator converges first.
             weights = [w * e for w, e in zip(weights, errors, strict=True)]
     return p, q, max(errors)
 

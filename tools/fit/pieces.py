@@ -1,6 +1,6 @@
 """Finds float coefficients with which a polynomial in t passes through given intervals: one piece of a function.
 
-A linear program puts it as deep inside the intervals as it can be. A seeded search among the floats nearby then settles
+A linear program puts it as deep inside the intervals as it can be. A seeded search among the floats nearby then decides
 the inputs that the rounding errors of Horner's rule still spoil.
 """
 
@@ -32,13 +32,13 @@ def deepest(t: Reals, low: Reals, high: Reals, degree: int) -> Deepest:
     inner, outer = np.minimum(np.abs(low), np.abs(high)), np.maximum(np.abs(low), np.abs(high))
     # An interval that reaches 0 or infinity has no size of its own.
     largest = max(inner.max(), min(outer.min(), 1), 2.0**-30)
-    unit = np.clip(outer, 2.0**-30, largest) * ULP
-    low, high = np.maximum(low, -2 * largest) / unit, np.minimum(high, 2 * largest) / unit
+    ulp = np.clip(outer, 2.0**-30, largest) * ULP
+    low, high = np.maximum(low, -2 * largest) / ulp, np.minimum(high, 2 * largest) / ulp
     weight = np.clip((high - low) / 2, 2.0**-4, WIDEST_MARGIN)
 
     chosen = np.unique(np.searchsorted(t, np.linspace(t[0], t[-1], FIRST_CONSTRAINTS)))
     terms = min(degree + 1, len(np.unique(t[chosen])))
-    powers = np.cumprod([np.ones(len(t)), *[t] * (terms - 1)], axis=0) / unit
+    powers = np.cumprod([np.ones(len(t)), *[t] * (terms - 1)], axis=0) / ulp
     directions = orthonormalize(powers[:, chosen])[1] * np.sqrt(len(chosen))
     rows = np.array([dot(powers.T, direction) for direction in directions])
     start = dot(rows[:, chosen], (low + high)[chosen] / 2) / len(chosen)

@@ -35,8 +35,8 @@ struct probe {
   static void less_equal(mask& r, word a, word b) { r = value(a) <= value(b); }
   static void equal(mask& r, word a, word b) { r = value(a) == value(b); }
   static void select(word& r, mask m, word a, word b) { r = m ? a : b; }
-  static void at_most(word& r, word a, word b) { r = value(b) < value(a) ? b : a; }
-  static void at_least(word& r, word a, word b) { r = value(a) < value(b) ? b : a; }
+  static void min(word& r, word a, word b) { r = value(b) < value(a) ? b : a; }
+  static void max(word& r, word a, word b) { r = value(a) < value(b) ? b : a; }
   static void scale(word& r, word a, word k) {
     r = bit_cast<word>(std::ldexp(value(a), int(std::clamp<T>(std::floor(value(k)), -1000, 1000))));
   }
@@ -57,7 +57,7 @@ probe_lane<T> polynomial(const probe_lane<T>& x) {
   const auto* const first = std::begin(Coefficients::values);
   const auto* c = std::end(Coefficients::values);
   probe_lane<T> sum = T(*--c);
-  while (c != first) sum = fused(sum, x, T(*--c));
+  while (c != first) sum = fma(sum, x, T(*--c));
   return sum;
 }
 
@@ -103,7 +103,7 @@ using namespace h16::detail;
 template <class Kernel, class T>
 T run(std::uint16_t x) {
   const probe_lane<T> lane = T(to_float<binary16>(x));
-  return probe<T>::value(usual_inputs<Kernel>::mend(lane, Kernel::evaluate(lane)).part[0]);
+  return probe<T>::value(usual_inputs<Kernel>::fix_up(lane, Kernel::evaluate(lane)).part[0]);
 }
 
 struct entry {

@@ -1,7 +1,7 @@
 """Finds the float coefficients with which a kernel is right on the most inputs.
 
 Least squares comes close. A linear program then moves the results as deep into their rounding intervals as it can, and
-a seeded search among the floats nearby settles the few inputs that the kernel's own rounding errors still spoil.
+a seeded search among the floats nearby repairs the few inputs that the kernel's own rounding errors still spoil.
 
 Nothing here calls BLAS or libm, whose last bits depend on the CPU, so every machine finds the same coefficients.
 """
@@ -84,9 +84,9 @@ def least_squares(kernel: Kernel, targets: Targets, c: Reals, free: NDArray[np.b
             damping *= 4
         else:
             break
-        settled = damping <= LEAST_DAMPING and dot(trial_miss, trial_miss) > 0.999 * dot(miss, miss)
+        converged = damping <= LEAST_DAMPING and dot(trial_miss, trial_miss) > 0.999 * dot(miss, miss)
         c, miss, damping = trial, trial_miss, max(damping / 4, LEAST_DAMPING)
-        if settled:
+        if converged:
             break
     return c
 
@@ -96,8 +96,8 @@ class Neighbourhood:
 
     def __init__(self, kernel: Kernel, targets: Targets, c: Reals) -> None:
         y = kernel.evaluate(c, targets.inputs)
-        unit = np.maximum(np.abs(targets.exact), 2.0**-25) * ULP
-        above, below = (targets.high - y) / unit, (y - targets.low) / unit
+        ulp = np.maximum(np.abs(targets.exact), 2.0**-25) * ULP
+        above, below = (targets.high - y) / ulp, (y - targets.low) / ulp
         room = np.minimum(above, below)
         near = np.argsort(room, kind="stable")[:2000]
         self.inputs, self.expected, self.room = targets.inputs[near], targets.expected[near], room[near]
@@ -105,7 +105,7 @@ class Neighbourhood:
         # One unit along a row of `directions` moves these results by one ULP, root mean square.
         # The diagonal bounds a direction that moves none of them, such as scaling both halves of a quotient.
         scale = np.sqrt(len(near))
-        rows = slopes(kernel, c, self.inputs) * outward / unit[near]
+        rows = slopes(kernel, c, self.inputs) * outward / ulp[near]
         q, t = orthonormalize(np.hstack([rows, np.diag(scale * 2.0**8 / (np.abs(c) + 2.0**-6))]))
         self.pressure, self.directions = q[:, : len(near)] * scale, t * scale
 

@@ -5,14 +5,10 @@
 
 namespace h16 {
 
-HALF16_BEGIN_MEMBER_TEMPLATES
-
 template <class Function>
 struct fused_function {
-  // On single values and pairs it is the function itself. The pragma lets that be host code or device code.
-#if defined(__NVCC__)
-#pragma nv_exec_check_disable
-#endif
+  // On single values and pairs it is the function itself.
+  HALF16_CALLS_EITHER_SIDE
   template <class... A>
   HALF16_FUNCTION constexpr auto operator()(const A&... a) const {
     return function(a...);
@@ -20,8 +16,6 @@ struct fused_function {
 
   Function function;
 };
-
-HALF16_END_MEMBER_TEMPLATES
 
 // Has apply call a generic callable on many elements at a time. Each step rounds as its scalar call does.
 template <class Function>

@@ -85,15 +85,6 @@
 #define HALF16_UNLIKELY(condition) (condition)
 #endif
 
-// Around a class template with member templates, whose tag nvcc takes for a second one.
-#if defined(__NVCC_DIAG_PRAGMA_SUPPORT__)
-#define HALF16_BEGIN_MEMBER_TEMPLATES _Pragma("nv_diagnostic push") _Pragma("nv_diag_suppress 2648")
-#define HALF16_END_MEMBER_TEMPLATES _Pragma("nv_diagnostic pop")
-#else
-#define HALF16_BEGIN_MEMBER_TEMPLATES
-#define HALF16_END_MEMBER_TEMPLATES
-#endif
-
 // Before a template for both sides that calls what it is given, which may then be host code or device code.
 #if defined(__NVCC__)
 #define HALF16_CALLS_EITHER_SIDE _Pragma("nv_exec_check_disable")
@@ -106,6 +97,15 @@
 #define HALF16_HIDDEN __attribute__((__visibility__("hidden")))
 #else
 #define HALF16_HIDDEN
+#endif
+
+// HALF16_PROCESS_WIDE defines a variable of which a program and the shared libraries that it links have one copy, even
+// under -fvisibility=hidden. It is weak and not inline, since GCC makes a visible inline variable a unique symbol,
+// which keeps a shared library from being unloaded.
+#if defined(__GNUC__) && defined(__ELF__)
+#define HALF16_PROCESS_WIDE __attribute__((__weak__, __visibility__("default")))
+#else
+#define HALF16_PROCESS_WIDE inline
 #endif
 
 // Every function carries one of these. Users call no always_inline one: GCC refuses to inline that into

@@ -93,7 +93,7 @@ HALF16_INLINE interval<F> around_product(const F& a, const F& b) {
 // the anchor, doubles are that far apart.
 template <class Format, int Extra, class D>
 HALF16_INLINE D rounded_to_ulp(const D& x, const D& size) {
-  const D binade = at_least(size, two_to(Format::min_exponent)) & D::infinity();
+  const D binade = max(size, two_to(Format::min_exponent)) & D::infinity();
   const D anchor = binade * (3 * two_to(binary64::fraction_bits - 1 - Format::fraction_bits - Extra));
   return (x + anchor) - anchor;
 }
@@ -102,7 +102,7 @@ HALF16_INLINE D rounded_to_ulp(const D& x, const D& size) {
 template <class Format, class D>
 HALF16_INLINE D boundary_in(const interval<D>& y) {
   const D by_width = (y.high - y.low) * two_to(Format::fraction_bits + 3);
-  return rounded_to_ulp<Format, 1>(y.low, at_least(magnitude(y.low), by_width));
+  return rounded_to_ulp<Format, 1>(y.low, max(magnitude(y.low), by_width));
 }
 
 // If the value is above the boundary, the low end becomes a point just above that. No midpoint lies between the two, so
@@ -111,7 +111,7 @@ HALF16_INLINE D boundary_in(const interval<D>& y) {
 template <class D>
 HALF16_INLINE interval<D> narrowed_by(const interval<D>& y, const D& boundary, const typename D::mask& is_above,
                                       const typename D::mask& is_below) {
-  const D step = D::select(is_above & is_below, D(), fused(magnitude(boundary), two_to(-20), two_to(-200)));
+  const D step = D::select(is_above & is_below, D(), fma(magnitude(boundary), two_to(-20), two_to(-200)));
   return {D::select(is_above, boundary + step, y.low), D::select(is_below, boundary - step, y.high)};
 }
 

@@ -51,7 +51,7 @@ HALF16_INLINE F half_binade(const F& x) {
 // has at most Factors * (fraction_bits + 1) significant bits, and is a multiple of the product of their least ulps.
 template <class Format, int Factors = 1, class D>
 HALF16_INLINE D unit_of_half_binade(const D& x) {
-  return at_least(x * two_to(2 - Factors * (Format::fraction_bits + 1)), two_to(Factors * Format::unit_exponent));
+  return max(x * two_to(2 - Factors * (Format::fraction_bits + 1)), two_to(Factors * Format::unit_exponent));
 }
 
 // For a float, or the top word of a double, in one instruction of a GPU. Doubling drops the sign, and taking 1 wraps a

@@ -1,4 +1,4 @@
-// A floating-point number of many digits, for the last stage of a result that double cannot settle.
+// A floating-point number of many digits, for the last stage of a result that double cannot decide.
 //
 // Arithmetic is in place, and takes operands of any capacity. Every temporary of an expression would take room of its
 // own on a GPU thread's stack, of which the driver sets aside only 1 KiB.
@@ -72,8 +72,6 @@ HALF16_OUT_OF_LINE constexpr long_shape multiply_digits(Digit* to, int capacity,
   }
   return {columns - dropped, a.place + b.place + dropped, a.is_negative != b.is_negative};
 }
-
-HALF16_BEGIN_MEMBER_TEMPLATES
 
 // It has up to Capacity digits of 32 bits, and short numbers take less time. A product is exact if both factors fit
 // together, and a sum if the span of both terms does, with a digit to spare. Any other result is cut off, by under
@@ -166,8 +164,6 @@ class long_float {
   uint32 digits_[size_t{Capacity}]{};
   long_shape shape_;
 };
-
-HALF16_END_MEMBER_TEMPLATES
 
 // It holds any int64, or any double.
 using short_float = long_float<3>;

@@ -41,7 +41,7 @@ __device__ T atomic_call(T* address, const Value& value) {
   auto* const cell = reinterpret_cast<ours<T>*>(address);
   if constexpr (rounding_first_may_differ<Kernel, Value>()) {
     // The instruction that adds takes only a 16-bit number, so any other integer goes through the loop.
-    if (!are_held<single_of<T>>(value)) return returned_as<T>(atomic_update(cell, function<Kernel>{}, value));
+    if (!are_representable<single_of<T>>(value)) return returned_as<T>(atomic_update(cell, function<Kernel>{}, value));
   }
   return returned_as<T>(atomic_update(cell, function<Kernel>{}, ours<T>(value)));
 }

@@ -35,9 +35,7 @@ namespace bases {
 
 // thrust::sequence finds this by argument-dependent lookup, as it would a system's own version. Thrust's would round
 // i * step and then the sum. From Thrust 3.1 on, a call with no first value or no step arrives here as it was written.
-#if defined(__NVCC__)
-#pragma nv_exec_check_disable
-#endif
+HALF16_CALLS_EITHER_SIDE
 template <class System, class Iterator, class T = typename ::std::iterator_traits<Iterator>::value_type,
           only_if<is_single<T>> = 0>
 HALF16_FUNCTION void sequence(System& system, Iterator begin, Iterator end, T first = 0, T step = 1) {

@@ -10,14 +10,14 @@ namespace h16::detail {
 template <class P, class F>
 HALF16_INLINE constexpr F one_plus_power(const F& x, const F& factor) {
   const exponential<F> split(x, factor);
-  return fused(polynomial<P>(split.rest), split.power, 1);
+  return fma(polynomial<P>(split.rest), split.power, 1);
 }
 
 // x w(x), for a weight with w(x) + w(-x) = 1, is max(x, 0) - a w(-a) for a = |x|.
 template <class Table, class F>
 HALF16_INLINE F weighted_in_pieces(const F& x, float end) {
-  const F a = at_most(magnitude(x), end);
-  return fused_minus(equal_pieces<Table>(a, 0, end), a, at_least(x, F::minus_zero()));
+  const F a = min(magnitude(x), end);
+  return fnma(equal_pieces<Table>(a, 0, end), a, max(x, F::minus_zero()));
 }
 
 // fit 1 / (1 + exp(-x)): sigmoid_p[6] cubics
@@ -30,8 +30,8 @@ HALF16_PIECES(sigmoid, x) {
 
 // fit x / (1 + exp(-x)): silu_p[6] cubics
 HALF16_KERNEL(silu, x) {
-  const F floored = at_least(x, -21);
-  return floored / one_plus_power<silu_p>(at_most(floored, 21), F(-log2_e));
+  const F floored = max(x, -21);
+  return floored / one_plus_power<silu_p>(min(floored, 21), F(-log2_e));
 }
 // fit 32 pieces of degree 4
 HALF16_PIECES(silu, x) { return weighted_in_pieces<Table>(x, 20.5f); }
@@ -41,9 +41,9 @@ HALF16_PIECES(silu, x) { return weighted_in_pieces<Table>(x, 20.5f); }
 // fit x * erfc(-x / sqrt(2)) / 2: gelu_p[5] gelu_q[8] cubics
 HALF16_KERNEL(gelu, x) {
   constexpr float end = 5.875f;
-  const F a = at_most(magnitude(x), end);
+  const F a = min(magnitude(x), end);
   const F tail_root = polynomial<gelu_p>(end - a) / polynomial<gelu_q>(a);
-  return fused_minus(tail_root * tail_root, a, at_least(x, F::minus_zero()));
+  return fnma(tail_root * tail_root, a, max(x, F::minus_zero()));
 }
 // fit 32 pieces of degree 4
 HALF16_PIECES(gelu, x) { return weighted_in_pieces<Table>(x, 5.875f); }
@@ -53,9 +53,9 @@ HALF16_PIECES(gelu, x) { return weighted_in_pieces<Table>(x, 5.875f); }
 HALF16_KERNEL(gelu_tanh, x) {
   constexpr float linear = 0x1.26aec2p+1f;  // sqrt(8 / pi) log2(e)
   constexpr float cubic = 0x1.a5a7dp-4f;    // 0.044715 times that
-  const F floored = at_least(x, -5.5f);
-  const F limited = at_most(floored, 5.5f);
-  const F factor = fused(limited * limited, -cubic, -linear);
+  const F floored = max(x, -5.5f);
+  const F limited = min(floored, 5.5f);
+  const F factor = fma(limited * limited, -cubic, -linear);
   return floored / one_plus_power<gelu_tanh_p>(limited, factor);
 }
 // fit 32 pieces of degree 4
@@ -64,24 +64,24 @@ HALF16_PIECES(gelu_tanh, x) { return weighted_in_pieces<Table>(x, 5.375f); }
 // max(x, 0) + log(1 + e^-|x|)
 // fit log1p(exp(x)): softplus_p[8] cubics
 HALF16_KERNEL(softplus, x) {
-  const F tail = exponential<F>(at_most(magnitude(x), 18), -log2_e).template evaluate<exp_p>();
-  return fused(polynomial<softplus_p>(tail), tail, at_least(x, F(0)));
+  const F tail = exponential<F>(min(magnitude(x), 18), -log2_e).template evaluate<exp_p>();
+  return fma(polynomial<softplus_p>(tail), tail, max(x, F(0)));
 }
 // fit 32 pieces of degree 4
-HALF16_PIECES(softplus, x) { return at_least(x, 0) + tail_pieces<Table>(x, 17.375f); }
+HALF16_PIECES(softplus, x) { return max(x, 0) + tail_pieces<Table>(x, 17.375f); }
 
 // One division serves for x / (1 - x) and for the logarithm's own quotient.
 // fit log(x / (1 - x)): logit_p[3]
 HALF16_KERNEL(logit, x) {
   const F rest = 1 - x;
   const binade<F> nearest(x, rest);
-  return log_of_ratio<logit_p>(ln_2, nearest, fused_minus(nearest.power, rest, x) / fused(nearest.power, rest, x));
+  return log_of_ratio<logit_p>(ln_2, nearest, fnma(nearest.power, rest, x) / fma(nearest.power, rest, x));
 }
 
 template <>
 struct usual_inputs<logit_kernel> : input_range<1, binary16::one - 1> {
   template <class F>
-  HALF16_INLINE static constexpr F mend(const F& x, const F& y) {
+  HALF16_INLINE static constexpr F fix_up(const F& x, const F& y) {
     return F::select(x == 1, F::infinity(), F::select(x > 1, F::nan(), with_log_limits(x, y)));
   }
 };

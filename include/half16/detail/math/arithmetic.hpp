@@ -11,7 +11,7 @@ HALF16_KERNEL(sub, a, b) { return a - b; }
 HALF16_KERNEL(mul, a, b) { return a * b; }
 HALF16_KERNEL(div, a, b) { return a / b; }
 HALF16_KERNEL(rcp, x) { return 1 / x; }
-HALF16_KERNEL(sqrt, x) { return root(x); }
+HALF16_KERNEL(sqrt, x) { return sqrt(x); }
 HALF16_KERNEL(fdim, a, b) { return F::select(a <= b, 0, a - b); }
 HALF16_KERNEL(relu, x) { return F::select(x <= 0, 0, x); }
 

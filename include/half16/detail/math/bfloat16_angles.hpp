@@ -17,7 +17,7 @@ HALF16_INLINE constexpr estimate<F> angle(const F& y, const F& x, double radian 
   const F t = F::select(rise == run, F::select(run == 0, 0, 1), ratio);
   F slope = approximation<arctangent_slope>(t * t);
   // A tiny t can be a midpoint, and its arctangent is below it by less than double can show.
-  if constexpr (is_wide<F>) slope = at_most(slope, 1 - double{0x1p-44f});
+  if constexpr (is_wide<F>) slope = min(slope, 1 - double{0x1p-44f});
   const F octant = slope * t;
   const F quadrant = F::select(steep, constant<F>(exact_pi / 2) - octant, octant);
   const F size = F::select(has_sign(x), constant<F>(exact_pi) - quadrant, quadrant);
@@ -38,7 +38,7 @@ HALF16_INLINE constexpr estimate<F> angle_of_any(const F& y, const F& x, double 
 
 template <class F>
 HALF16_INLINE constexpr F other_leg(const F& x) {
-  return root(fused_minus(x, x, 1));
+  return sqrt(fnma(x, x, 1));
 }
 
 }  // namespace bf

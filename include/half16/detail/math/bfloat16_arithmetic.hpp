@@ -34,7 +34,7 @@ HALF16_BFLOAT16(sub, (a, b), bf::with_ties<bf::not_tiny>) { return a - b; }
 HALF16_BFLOAT16(mul, (a, b), bf::with_ties<bf::sizes<-63>>) { return a * b; }
 HALF16_BFLOAT16(div, (a, b), bf::quotient_inputs) { return a / b; }
 HALF16_BFLOAT16(rcp, (x), bf::sizes<-126, 126>) { return 1 / x; }
-HALF16_BFLOAT16(sqrt, (x), bf::normal) { return root(x); }
+HALF16_BFLOAT16(sqrt, (x), bf::normal) { return sqrt(x); }
 HALF16_BFLOAT16(fdim, (a, b), bf::with_ties<bf::not_tiny>) { return fdim_kernel::evaluate(a, b); }
 HALF16_BFLOAT16(fma, (a, b, c), bf::fma_inputs) { return fma_kernel::evaluate(a, b, c); }
 

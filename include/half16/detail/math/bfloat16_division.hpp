@@ -25,9 +25,9 @@ struct long_division {
       rest = (rest << step) % divisor;
     }
     const bool up = to_nearest && 2 * rest + (quotient & 1) > divisor;
-    const int unit = (lead > 0 ? top.exponent : bottom.exponent) - format::fraction_bits;
+    const int ulp_exponent = (lead > 0 ? top.exponent : bottom.exponent) - format::fraction_bits;
     quotient += uint32{up};
-    remainder = H::from_bits(round_scaled<format>(top.negative != up, up ? divisor - rest : rest, unit));
+    remainder = H::from_bits(round_scaled<format>(top.negative != up, up ? divisor - rest : rest, ulp_exponent));
   }
 
   uint32 quotient = 0;  // the low bits of its magnitude
@@ -39,7 +39,7 @@ struct remainder_inputs : sizes<-24, 16> {
   static constexpr bool has_last_step = true;
 
   template <class F, class H>
-  HALF16_INLINE static constexpr H settled(H x, H y) {
+  HALF16_INLINE static constexpr H fallback(H x, H y) {
     if (!is_finite(x) || is_nan(y) || size_bits(y) == 0) return H::from_bits(format_of<H>::nan);
     return is_finite(y) ? long_division<H>(x, y, ToNearest).remainder : x;
   }

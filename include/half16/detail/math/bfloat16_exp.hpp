@@ -18,14 +18,14 @@ struct power {
   HALF16_INLINE constexpr explicit power(const F& x) : split(within_reach(x)) {}
 
   HALF16_INLINE constexpr F value() const { return near_one() * split.power; }
-  HALF16_INLINE constexpr F plus_one() const { return fused(near_one(), split.power, 1); }
+  HALF16_INLINE constexpr F plus_one() const { return fma(near_one(), split.power, 1); }
   // 2^k (2^r - 1) + (2^k - 1) does not cancel near 0.
   HALF16_INLINE constexpr F minus_one() const {
-    return fused(approximation<exp2_slope>(split.rest) * split.rest, split.power, split.power - 1);
+    return fma(approximation<exp2_slope>(split.rest) * split.rest, split.power, split.power - 1);
   }
 
  private:
-  // Beyond it every result is mended, but a constant expression must not overflow on the way.
+  // Beyond it every result is fixed up, but a constant expression must not overflow on the way.
   HALF16_INLINE static constexpr F within_reach(const F& x) { return is_wide<F> ? limited_to(x, -256, 256) : x; }
   HALF16_INLINE constexpr F near_one() const { return approximation<P>(split.rest); }
 
@@ -36,7 +36,7 @@ struct power {
 // for a negative x.
 template <int First, int End, int Least = 0>
 struct growing : normal {
-  static constexpr bool has_mend = true;
+  static constexpr bool has_fix_up = true;
 
   template <class Raw>
   HALF16_INLINE static constexpr auto unusual(const Raw& x) {
@@ -47,7 +47,7 @@ struct growing : normal {
     return x.sized(bits_of(First), bits_of(End));
   }
   template <class F>
-  HALF16_INLINE static constexpr F mend(const F& x, const F& y) {
+  HALF16_INLINE static constexpr F fix_up(const F& x, const F& y) {
     return F::select(magnitude(x) < End, y, F::select(x < 0, Least, x + F::infinity()));
   }
 };
@@ -68,7 +68,7 @@ struct through_origin : Inputs {
 template <bool IsOdd>
 struct hyperbolic_inputs : through_origin<growing<86, 96>> {
   template <class F>
-  HALF16_INLINE static constexpr F mend(const F& x, const F& y) {
+  HALF16_INLINE static constexpr F fix_up(const F& x, const F& y) {
     return F::select(magnitude(x) < 96, y, (IsOdd ? x : magnitude(x)) * F::infinity());
   }
 };
@@ -104,7 +104,7 @@ HALF16_BFLOAT16(sinh, (x), bf::hyperbolic_inputs<true>) {
 
 HALF16_BFLOAT16(cosh, (x), bf::hyperbolic_inputs<false>) {
   const F rising = bf::natural_power(magnitude(x)).value();
-  return bf::roughly(fused(rising, 0.5f, 0.5f / rising));
+  return bf::roughly(fma(rising, 0.5f, 0.5f / rising));
 }
 
 // tanh rounds to 1 from 3.47 on.

@@ -32,10 +32,10 @@ struct sizes {
   static constexpr method kind = method::ranged;
   // Without exact ties, arrays and the device may round a midpoint away from zero, which is quicker.
   static constexpr bool has_ties = false;
-  // If so, the inputs that are `unusual` are the rare ones and those whose result is a limit or NaN, which `mend` puts
-  // in place of the body's.
-  static constexpr bool has_mend = false;
-  // If so, `settled` takes the place of the body in double.
+  // If so, the inputs that are `unusual` are the rare ones and those whose result is a limit or NaN, which `fix_up`
+  // puts in place of the body's.
+  static constexpr bool has_fix_up = false;
+  // If so, `fallback` takes the place of the body in double.
   static constexpr bool has_last_step = false;
 
   template <class... Raw>
@@ -78,7 +78,7 @@ HALF16_INLINE constexpr F approximation(const F& v) {
   if constexpr (First + 1 == count) {
     return c;
   } else {
-    return fused(approximation<P, First + 1>(v), v, c);
+    return fma(approximation<P, First + 1>(v), v, c);
   }
 }
 

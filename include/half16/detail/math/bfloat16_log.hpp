@@ -20,7 +20,7 @@ template <class F>
 HALF16_INLINE constexpr F log2_within(const F& x) {
   const F power = binade<F>(x).power;
   const F s = (x - power) / (x + power);
-  return fused(approximation<log2_slope>(s * s), s, exponent_of_power(power));
+  return fma(approximation<log2_slope>(s * s), s, exponent_of_power(power));
 }
 
 template <class F>
@@ -34,7 +34,7 @@ HALF16_INLINE constexpr F log2_of_one_plus(const F& x) {
   const F sum = x + 1;
   const F power = binade<F>(sum).power;
   const F s = (x - (power - 1)) / (x + (power + 1));
-  return with_log_limits(sum, fused(approximation<log2_slope>(s * s), s, exponent_of_power(power)) | sign_of(x));
+  return with_log_limits(sum, fma(approximation<log2_slope>(s * s), s, exponent_of_power(power)) | sign_of(x));
 }
 
 template <class F>
@@ -45,14 +45,14 @@ HALF16_INLINE constexpr F log_of_one_plus(const F& x) {
 using log_sizes = sizes<-118, 126>;
 
 struct log_inputs : log_sizes {
-  static constexpr bool has_mend = true;
+  static constexpr bool has_fix_up = true;
 
   template <class Raw>
   HALF16_INLINE static constexpr auto unusual(const Raw& x) {
     return x.outside(power_bits(-118), power_bits(126));
   }
   template <class F>
-  HALF16_INLINE static constexpr F mend(const F& x, const F& y) {
+  HALF16_INLINE static constexpr F fix_up(const F& x, const F& y) {
     return with_log_limits(x, y);
   }
 };
@@ -72,12 +72,12 @@ HALF16_BFLOAT16(log10p1, (x), bf::log_sizes) {
 // log(a + sqrt(a^2 + 1)), with the 1 taken out of the root so that nothing cancels.
 HALF16_BFLOAT16(asinh, (x), bf::sizes<-118, 60>) {
   const F a = magnitude(x);
-  const F excess = F::select(a < F::infinity(), a * a / (root(fused(a, a, 1)) + 1), 0);
+  const F excess = F::select(a < F::infinity(), a * a / (sqrt(fma(a, a, 1)) + 1), 0);
   return bf::roughly(bf::log_of_one_plus(a + excess) | sign_of(x));
 }
 
 HALF16_BFLOAT16(acosh, (x), bf::sizes<-126, 60>) {
-  return bf::roughly(F::select(x < 1, F::nan(), bf::log_of_one_plus((x - 1) + root(fused(x, x, -1)))));
+  return bf::roughly(F::select(x < 1, F::nan(), bf::log_of_one_plus((x - 1) + sqrt(fma(x, x, -1)))));
 }
 
 HALF16_BFLOAT16(atanh, (x), bf::not_tiny) {
@@ -87,8 +87,8 @@ HALF16_BFLOAT16(atanh, (x), bf::not_tiny) {
 
 // The odds of the likelier outcome are 1 + |2x - 1| / min(x, 1 - x). Adding 0 turns -0 into +0.
 HALF16_BFLOAT16(logit, (x), bf::not_tiny) {
-  const F lead = fused(x, 2, -1);
-  return bf::roughly(bf::log_of_one_plus(magnitude(lead) / (at_most(x, 1 - x) + 0)) | sign_of(lead));
+  const F lead = fma(x, 2, -1);
+  return bf::roughly(bf::log_of_one_plus(magnitude(lead) / (min(x, 1 - x) + 0)) | sign_of(lead));
 }
 
 }  // namespace h16::detail

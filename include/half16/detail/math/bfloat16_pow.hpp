@@ -7,19 +7,19 @@
 namespace h16::detail {
 namespace bf {
 
-// 2^t, for a t that is off by a few units in its last place. Near the ends of its range, float gives no bound.
+// 2^t, for a t that is off by a few ulps. Near the ends of its range, float gives no bound.
 template <class F>
 HALF16_INLINE constexpr estimate<F> two_to_the(const F& t) {
   constexpr int reach = is_wide<F> ? 136 : 125;
   const F a = magnitude(t);
   const F value = power<F>(limited_to(t, -reach, reach)).value();
   return {F::select(a >= 136, F::select(t < 0, 0, F::infinity()), value),
-          F::select(a < reach, fused(a, 0x5p-24f, 0x8p-24f), 0.5f)};
+          F::select(a < reach, fma(a, 0x5p-24f, 0x8p-24f), 0.5f)};
 }
 
 struct rsqrt_inputs : log_inputs {
   template <class F>
-  HALF16_INLINE static constexpr F mend(const F& x, const F& y) {
+  HALF16_INLINE static constexpr F fix_up(const F& x, const F& y) {
     return F::select(x > 0, F::select(x < F::infinity(), y, 0), F::select(x == 0, x | F::infinity(), F::nan()));
   }
 };
@@ -48,7 +48,7 @@ struct ldexp_inputs : normal {
 template <class F>
 HALF16_INLINE constexpr estimate<F> compound(const F& x, const F& n) {
   const estimate<F> size = two_to_the(F::select(n == 0, 0, n * log2_of_one_plus(x)));
-  return {F::select(x < -1, F::nan(), size.value), at_most(size.error + size.error, 0.5f)};
+  return {F::select(x < -1, F::nan(), size.value), min(size.error + size.error, 0.5f)};
 }
 
 // With a small x, one n after another comes nearer to a midpoint than double can tell.
@@ -56,8 +56,8 @@ struct compoundn_inputs : pow_inputs {
   static constexpr bool has_last_step = true;
 
   template <class F, class H>
-  HALF16_INLINE static constexpr H settled(H x, exact_integer n) {
-    const F size = fused(double(uint32(n.size >> 32)), F(0x1p32f), double(int64(n.size & 0xffffffff)));
+  HALF16_INLINE static constexpr H fallback(H x, exact_integer n) {
+    const F size = fma(double(uint32(n.size >> 32)), F(0x1p32f), double(int64(n.size & 0xffffffff)));
     const estimate<F> y{compound(F::load(&x), n.value < 0 ? -size : size).value, 0x1p-40f};
     H lower{};
     H upper{};
@@ -74,7 +74,7 @@ struct compoundn_inputs : pow_inputs {
 HALF16_BFLOAT16(rsqrt, (x), bf::rsqrt_inputs) {
   constexpr auto origin = bit_cast<typename F::bits>(typename F::scalar(0.9662f)) + F::format::one / 2;
   const F guess = subtract_bits(F::from_bits(origin), magnitude(x).template shifted_right<1>());
-  return guess * bf::approximation<bf::inverse_root>(fused(x * guess, guess, -1));
+  return guess * bf::approximation<bf::inverse_root>(fma(x * guess, guess, -1));
 }
 
 HALF16_BFLOAT16(cbrt, (x), bf::log_sizes) {

@@ -44,14 +44,14 @@ HALF16_INLINE constexpr F sine_of(const F& x) {
 template <class F>
 HALF16_INLINE constexpr F cosine_of(const F& x) {
   constexpr auto shift = nearest_integer<F>::shift / 64 + 1;
-  const F k = fused(x, inverse_pi, shift) & F::from_bits(~typename F::bits{63});
+  const F k = fma(x, inverse_pi, shift) & F::from_bits(~typename F::bits{63});
   return sine(k.template shifted_left<F::format::width - 7>(), minus_multiple_of_pi(x, k - (2 * shift - 1) / 2));
 }
 
 // |x|, less whole turns: from 256 on, every value is even.
 template <class F>
 HALF16_INLINE constexpr F half_turns(const F& x) {
-  return fused(x, 0, at_most(magnitude(x), 256));
+  return fma(x, 0, min(magnitude(x), 256));
 }
 
 // Adding 0 turns -0 into +0: a zero of sinpi has the sign of x, and one of cospi is positive.

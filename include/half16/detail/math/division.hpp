@@ -11,14 +11,14 @@ namespace h16::detail {
 template <class F>
 HALF16_INLINE constexpr F reduced_modulo(const F& a, const F& b) {
   const F inverse = 1 / b;
-  const F rest = fused_minus(nearest_integer<F>(a, inverse * 0x1p-20f).value(), b * 0x1p20f, a);
-  return fused_minus(nearest_integer<F>(rest, inverse).value(), b, rest);
+  const F rest = fnma(nearest_integer<F>(a, inverse * 0x1p-20f).value(), b * 0x1p20f, a);
+  return fnma(nearest_integer<F>(rest, inverse).value(), b, rest);
 }
 
 // An infinite divisor acts as any that is over twice the largest half.
 template <class F>
 HALF16_INLINE constexpr F finite_divisor(const F& y) {
-  return at_most(magnitude(y), 0x1p18f);
+  return min(magnitude(y), 0x1p18f);
 }
 
 // The remainder r of |x|, as that of x.
@@ -33,7 +33,7 @@ HALF16_KERNEL(fmod, x, y) {
   return signed_remainder(F::select(r < 0, r + b, r), x);
 }
 
-// Taking off an even multiple first settles the ties.
+// Taking off an even multiple first breaks the ties.
 HALF16_KERNEL(remainder, x, y) {
   const F b = finite_divisor(y);
   const F r = reduced_modulo(magnitude(x), b + b);
@@ -44,7 +44,7 @@ HALF16_KERNEL(remainder, x, y) {
 HALF16_KERNEL(floor_divide, x, y) {
   const F quotient = x / y;
   const F k = nearest_integer<F>(limited_to(quotient, -0x1p17f, 0x1p17f)).value();
-  return F::select((fused_minus(k, y, x) ^ sign_of(y)) < 0, k - 1, k) | sign_of(quotient);
+  return F::select((fnma(k, y, x) ^ sign_of(y)) < 0, k - 1, k) | sign_of(quotient);
 }
 
 // The sign and the low 30 bits of the quotient that goes with remainder.

@@ -14,7 +14,7 @@ struct exponential {
   HALF16_INLINE constexpr exponential(const F& x, const F& factor) {
     const nearest_exponent<F> k(x, factor);
     power = k.power();
-    rest = fused(x, factor, k.negated());
+    rest = fma(x, factor, k.negated());
   }
 
   HALF16_INLINE constexpr explicit exponential(const F& x) {
@@ -31,7 +31,7 @@ struct exponential {
   // 2^k (2^r - 1) + (2^k - 1) does not cancel near 0.
   template <class P>
   HALF16_INLINE constexpr F minus_one() const {
-    return fused(rest * polynomial<P>(rest), power, power - 1);
+    return fma(rest * polynomial<P>(rest), power, power - 1);
   }
 
   F power;
@@ -41,8 +41,8 @@ struct exponential {
 // Within this range 2^k fits a float. Beyond it, every result is 0 or overflows.
 struct below_32 : magnitude_below<0x5000> {
   template <class F>
-  HALF16_INLINE static constexpr F mend(const F& x, const F& y) {
-    return F::select(magnitude(x) < 32, y, at_least(x, 0) * 0x1p16f);
+  HALF16_INLINE static constexpr F fix_up(const F& x, const F& y) {
+    return F::select(magnitude(x) < 32, y, max(x, 0) * 0x1p16f);
   }
 };
 
@@ -52,14 +52,14 @@ HALF16_INLINE constexpr F power_minus_one(float log2_base, const F& x) {
   return exponential<F>(limited_to(x, -13 / log2_base, 17 / log2_base), log2_base).template minus_one<P>() | sign_of(x);
 }
 
-// Here k counts pieces, each of which covers its share of a doubling. The floor keeps subnormal floats away.
+// Here k counts pieces, each of which covers an equal part of a binade. The floor keeps subnormal floats away.
 template <class Table, class F>
 HALF16_INLINE F power_in_pieces(float log2_base, const F& x) {
   const F shift = nearest_integer<F>::shift / piece_count<Table>;
-  const F floored = at_least(x, -32);
-  const F shifted = fused(floored, log2_base, shift);
+  const F floored = max(x, -32);
+  const F shifted = fma(floored, log2_base, shift);
   const F k = shifted - shift;
-  return scaled(piecewise<Table>(shifted, fused_minus(floored, log2_base, k)), k);
+  return scaled(piecewise<Table>(shifted, fnma(floored, log2_base, k)), k);
 }
 
 // fit exp(x): exp_p[6] cubics

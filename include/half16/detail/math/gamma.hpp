@@ -10,9 +10,9 @@ namespace h16::detail {
 template <int Factors, class F>
 HALF16_INLINE constexpr F falling_product(const F& a) {
   if constexpr (Factors == 1) {
-    return at_least(a, 1);
+    return max(a, 1);
   } else {
-    return falling_product<Factors - 1>(a) * at_least(a - (Factors - 1), 1);
+    return falling_product<Factors - 1>(a) * max(a - (Factors - 1), 1);
   }
 }
 
@@ -34,10 +34,10 @@ HALF16_KERNEL(tgamma, x) {
 // serves all that round to 0.
 // fit 32 pieces of degree 6
 HALF16_PIECES(tgamma, x) {
-  const F limited = at_most(x, 10);
+  const F limited = min(x, 10);
   const nearest_integer<F> k(limited);
   const F t = limited - k.value();
-  const F reciprocal = at_least(t, limited) * piecewise<Table>(at_least(k.shifted, k.shift - 14), t);
+  const F reciprocal = max(t, limited) * piecewise<Table>(max(k.shifted, k.shift - 14), t);
   return F::select((x < 0) & (t == 0), F::nan(), (k.odd_sign() | 1) / reciprocal);
 }
 
@@ -45,7 +45,7 @@ HALF16_PIECES(tgamma, x) {
 template <class F>
 HALF16_INLINE constexpr F sine_over_pi(const F& x) {
   const F f = magnitude(x - nearest_integer<F>(x).value());
-  const F u = fused_minus(f, f, f);
+  const F u = fnma(f, f, f);
   return u * polynomial<lgamma_sine>(u);
 }
 
@@ -58,7 +58,7 @@ HALF16_KERNEL(lgamma, x) {
   const auto below_one = a < 1;
   const F u = F::select(below_one, a, a - 1);
   const F middle = u * (u - 1) * (polynomial<lgamma_p>(u) / polynomial<lgamma_q>(u));
-  const F large = fused(a - 0.5f, log_a - 1, polynomial<lgamma_stirling>(1 / a));
+  const F large = fma(a - 0.5f, log_a - 1, polynomial<lgamma_stirling>(1 / a));
   const F positive = F::select(a < 4, middle - F::select(below_one, log_a, 0), large) + 0;
   const F reflected = -logarithm_of_any<lgamma_log>(ln_2, a * sine_over_pi(a)) - positive;
   return F::select((x < 0) & (a < F::infinity()), reflected, positive);
@@ -66,13 +66,13 @@ HALF16_KERNEL(lgamma, x) {
 // With the pieces as g = lgamma(1 + a), it is g - log(x) above 0, and -g - log(|sin(pi x)| / pi) below.
 // fit 32 pieces of degree 5
 HALF16_PIECES(lgamma, x) {
-  const F a = at_most(magnitude(x), 9000);
+  const F a = min(magnitude(x), 9000);
   const F w = F::select(x < 0, sine_over_pi(a), x);
   const F g = widening_pieces<Table, 1>(a + 0.25f, a) ^ sign_of(x);
   const binade<F> nearest(w);
   const F s = (w - nearest.power) / (w + nearest.power);
-  const F rest = fused_minus(exponent_part(nearest.power), ln_2, g);
-  return where_positive<at_zero::infinity>(w, fused_minus(polynomial<lgamma_log>(s * s), s, rest));
+  const F rest = fnma(exponent_part(nearest.power), ln_2, g);
+  return where_positive<at_zero::infinity>(w, fnma(polynomial<lgamma_log>(s * s), s, rest));
 }
 
 }  // namespace h16::detail

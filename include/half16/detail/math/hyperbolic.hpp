@@ -10,7 +10,7 @@ namespace h16::detail {
 template <class F>
 struct hyperbolic {
   HALF16_INLINE constexpr explicit hyperbolic(const F& x) {
-    const exponential<F> split(at_most(magnitude(x), 20), log2_e);
+    const exponential<F> split(min(magnitude(x), 20), log2_e);
     const F inverse = inverse_of_power(split.power);
     twice_sinh = split.power - inverse;
     twice_cosh = split.power + inverse;
@@ -21,7 +21,7 @@ struct hyperbolic {
   template <class Even, class Odd>
   HALF16_INLINE constexpr F mix(const F& even, const F& odd) const {
     const F square = rest * rest;
-    return fused(polynomial<Even>(square), even, polynomial<Odd>(square) * (rest * odd));
+    return fma(polynomial<Even>(square), even, polynomial<Odd>(square) * (rest * odd));
   }
 
   F twice_sinh;
@@ -37,7 +37,7 @@ HALF16_KERNEL(sinh, x) {
 // fit 32 pieces of degree 3
 HALF16_PIECES(sinh, x) {
   constexpr float end = 11.8125f;  // Past overflow.
-  const F a = at_most(magnitude(x), end);
+  const F a = min(magnitude(x), end);
   return x * equal_pieces<Table>(a, 0, end, a);
 }
 
@@ -49,7 +49,7 @@ HALF16_KERNEL(cosh, x) {
 // fit 32 pieces of degree 3
 HALF16_PIECES(cosh, x) {
   constexpr float end = 11.8125f;
-  const F a = at_most(magnitude(x), end);
+  const F a = min(magnitude(x), end);
   return equal_pieces<Table>(a, 0, end, a);
 }
 
@@ -64,7 +64,7 @@ HALF16_PIECES(tanh, x) { return odd_pieces<Table>(x, 4.53125f); }
 // fit asinh(x): asinh_p[3]
 HALF16_KERNEL(asinh, x) {
   const F a = magnitude(x);
-  const F hypotenuse = root(fused(a, a, 1));
+  const F hypotenuse = sqrt(fma(a, a, 1));
   const F w = a + hypotenuse;
   const binade<F> nearest(w);
   const auto near_one = nearest.power == 1;
@@ -73,20 +73,20 @@ HALF16_KERNEL(asinh, x) {
 }
 // fit 32 pieces of degree 5
 HALF16_PIECES(asinh, x) {
-  const F a = at_most(magnitude(x), 65504);
+  const F a = min(magnitude(x), 65504);
   return x * widening_pieces<Table, 1>(a + 1, a);
 }
 
 template <>
 struct usual_inputs<asinh_kernel> : magnitude_below<binary16::infinity> {
   template <class F>
-  HALF16_INLINE static constexpr F mend(const F& x, const F& y) {
+  HALF16_INLINE static constexpr F fix_up(const F& x, const F& y) {
     return F::select(magnitude(x) < F::infinity(), y, x);
   }
 };
 
 // fit acosh(x): acosh_p[3]
-HALF16_KERNEL(acosh, x) { return logarithm_of_one_plus<acosh_p>(ln_2, (x - 1) + root(fused(x, x, -1))); }
+HALF16_KERNEL(acosh, x) { return logarithm_of_one_plus<acosh_p>(ln_2, (x - 1) + sqrt(fma(x, x, -1))); }
 // fit 32 pieces of degree 5
 HALF16_PIECES(acosh, x) {
   const F u = x - 1;
@@ -96,7 +96,7 @@ HALF16_PIECES(acosh, x) {
 template <>
 struct usual_inputs<acosh_kernel> : input_range<binary16::one, binary16::infinity - 1> {
   template <class F>
-  HALF16_INLINE static constexpr F mend(const F& x, const F& y) {
+  HALF16_INLINE static constexpr F fix_up(const F& x, const F& y) {
     return F::select(x < 1, F::nan(), F::select(x < F::infinity(), y, x));
   }
 };
@@ -107,7 +107,7 @@ HALF16_KERNEL(atanh, x) {
   const binade<F> nearest(1 + x, 1 - x);
   const F sum = nearest.power + 1;
   const F difference = nearest.power - 1;
-  return log_of_ratio<atanh_p>(ln_2 / 2, nearest, (x * sum - difference) / fused_minus(x, difference, sum));
+  return log_of_ratio<atanh_p>(ln_2 / 2, nearest, (x * sum - difference) / fnma(x, difference, sum));
 }
 // fit 32 pieces of degree 3
 HALF16_PIECES(atanh, x) { return x * unit_pieces<Table, at_zero::infinity>(x); }

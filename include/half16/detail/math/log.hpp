@@ -37,7 +37,7 @@ struct binade {
 // log(power (1 + s) / (1 - s)). Subtracting a zero, unlike adding one, keeps a -0.
 template <class P, class F>
 HALF16_INLINE constexpr F log_of_ratio(float log_2, const binade<F>& nearest, const F& s) {
-  return fused_minus(nearest.negated_exponent(), log_2, odd_polynomial<P>(s));
+  return fnma(nearest.negated_exponent(), log_2, odd_polynomial<P>(s));
 }
 
 template <class P, class F>
@@ -45,7 +45,7 @@ HALF16_INLINE constexpr F logarithm(float log_2, const F& x) {
   const binade<F> nearest(x);
   const F s = (x - nearest.power) / (x + nearest.power);
   // No result is -0, so the exponent can be scaled while the division runs.
-  return fused(polynomial<P>(s * s), s, log_2 == 1 ? nearest.exponent() : nearest.exponent() * log_2);
+  return fma(polynomial<P>(s * s), s, log_2 == 1 ? nearest.exponent() : nearest.exponent() * log_2);
 }
 
 // 1 + x loses the low bits of a small x, so it only picks the binade.
@@ -66,11 +66,11 @@ HALF16_INLINE constexpr F logarithm_of_any(float log_2, const F& x) {
   return with_log_limits(x, logarithm<P>(log_2, x));
 }
 
-// e log(2) + log(m), with m in [1, 2). This needs no mending.
+// e log(2) + log(m), with m in [1, 2). This needs no fix-up.
 template <class Table, class F>
 HALF16_INLINE F logarithm_in_pieces(float log_2, const F& x) {
   const F m = significand_part(x);
-  return fused(exponent_part(x), log_2, equal_pieces<Table>(m, 1, 2, m));
+  return fma(exponent_part(x), log_2, equal_pieces<Table>(m, 1, 2, m));
 }
 
 // 1 + x = 2^e (1 + t), and `inverse` is 2^-e. t is exact, and near 0 it is x itself, even for -0.
@@ -78,14 +78,14 @@ template <class Table, class F>
 HALF16_INLINE F logarithm_of_one_plus_in_pieces(float log_2, const F& x) {
   const F sum = x + 1;
   const F inverse = subtract_bits(F::from_bits(F::format::one + bit_cast<uint32>(1.414f)), sum) & F::infinity();
-  const F t = fused(x, inverse, -(1 - inverse));
-  const F y = fused_minus(exponent_part(inverse), log_2, t * equal_pieces<Table>(t, -0.293f, 0.414f, t));
+  const F t = fma(x, inverse, -(1 - inverse));
+  const F y = fnma(exponent_part(inverse), log_2, t * equal_pieces<Table>(t, -0.293f, 0.414f, t));
   return where_positive<at_zero::minus_infinity>(sum, y);
 }
 
 struct log_domain : positive_and_finite {
   template <class F>
-  HALF16_INLINE static constexpr F mend(const F& x, const F& y) {
+  HALF16_INLINE static constexpr F fix_up(const F& x, const F& y) {
     return with_log_limits(x, y);
   }
 };
@@ -93,7 +93,7 @@ struct log_domain : positive_and_finite {
 // From +0 to just above -1. A NaN between them comes out right by itself.
 struct log1p_domain : input_range<0, (binary16::sign | binary16::one) - 1, binary16::infinity> {
   template <class F>
-  HALF16_INLINE static constexpr F mend(const F& x, const F& y) {
+  HALF16_INLINE static constexpr F fix_up(const F& x, const F& y) {
     return with_log_limits(x + 1, y);
   }
 };
@@ -101,7 +101,7 @@ struct log1p_domain : input_range<0, (binary16::sign | binary16::one) - 1, binar
 // For an odd function with poles at -1 and 1.
 struct inside_unit : magnitude_below<binary16::one> {
   template <class F>
-  HALF16_INLINE static constexpr F mend(const F& x, const F& y) {
+  HALF16_INLINE static constexpr F fix_up(const F& x, const F& y) {
     const F a = magnitude(x);
     return F::select(a < 1, y, F::select(a == 1, sign_of(x) | F::infinity(), F::nan()));
   }

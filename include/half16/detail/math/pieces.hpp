@@ -25,7 +25,7 @@ HALF16_INLINE F piecewise(const F& index, const F& t) {
     return lookup(Table::values + Power * count, index);
   } else {
     const F higher = piecewise<Table, Power + 1>(index, t);  // First, or all the coefficients would wait in registers.
-    return fused(higher, t, lookup(Table::values + Power * count, index));
+    return fma(higher, t, lookup(Table::values + Power * count, index));
   }
 }
 
@@ -34,7 +34,7 @@ template <class Table, class F>
 HALF16_INLINE F equal_pieces(const F& x, float low, float high) {
   const F scale = (piece_count<Table> - 1) / (high - low);
   const nearest_integer<F> k(x, scale);
-  return piecewise<Table>(k.shifted, fused(x, scale, k.negated()));
+  return piecewise<Table>(k.shifted, fma(x, scale, k.negated()));
 }
 
 // Polynomials in a t that is at hand save two steps, where their terms do not cancel too far.
@@ -52,14 +52,14 @@ HALF16_INLINE F widening_pieces(const F& x, const F& t) {
 // An odd function whose result stops changing at `end`.
 template <class Table, class F>
 HALF16_INLINE F odd_pieces(const F& x, float end) {
-  const F a = at_most(magnitude(x), end);
+  const F a = min(magnitude(x), end);
   return equal_pieces<Table>(a, 0, end, a) | sign_of(x);
 }
 
 // A function of |x| that falls until it rounds to 0 at `end`.
 template <class Table, class F>
 HALF16_INLINE F tail_pieces(const F& x, float end) {
-  return equal_pieces<Table>(at_most(magnitude(x), end), 0, end);
+  return equal_pieces<Table>(min(magnitude(x), end), 0, end);
 }
 
 // A function of x^2 on [-1, 1], in pieces that narrow toward the ends. The offset limits them to eight doublings.

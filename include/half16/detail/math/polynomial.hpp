@@ -13,7 +13,7 @@ HALF16_INLINE constexpr F polynomial(const F& x) {
   if constexpr ((First + 1) * sizeof(Coefficients::values[0]) == sizeof(Coefficients::values)) {
     return coefficient;
   } else {
-    return fused(polynomial<Coefficients, First + 1>(x), x, coefficient);
+    return fma(polynomial<Coefficients, First + 1>(x), x, coefficient);
   }
 }
 
@@ -32,7 +32,7 @@ HALF16_INLINE constexpr F odd_rational(const F& x) {
 
 template <class F>
 HALF16_INLINE constexpr F limited_to(const F& x, typename F::scalar low, typename F::scalar high) {
-  return at_least(at_most(x, high), low);
+  return max(min(x, high), low);
 }
 
 // 2^-k from 2^k
@@ -54,7 +54,7 @@ struct nearest_integer {
   static constexpr auto shift = typename F::scalar(3 * (F::format::least_normal >> 1) + Offset);
 
   HALF16_INLINE constexpr explicit nearest_integer(const F& x) : shifted(x + shift) {}
-  HALF16_INLINE constexpr nearest_integer(const F& x, const F& factor) : shifted(fused(x, factor, shift)) {}
+  HALF16_INLINE constexpr nearest_integer(const F& x, const F& factor) : shifted(fma(x, factor, shift)) {}
 
   HALF16_INLINE constexpr F value() const { return shifted - shift; }
   HALF16_INLINE constexpr F negated() const { return F(shift) - shifted; }

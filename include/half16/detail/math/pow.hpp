@@ -12,7 +12,7 @@ template <class F>
 HALF16_INLINE constexpr estimate<F> power_of_two(const F& t) {
   const F limited = limited_to(t, -27, 18);
   const exponential<F> split(limited);
-  return {split.template evaluate<exp2_series<F>>(), fused(magnitude(limited), 0x3p-24f, 0x4p-24f)};
+  return {split.template evaluate<exp2_series<F>>(), fma(magnitude(limited), 0x3p-24f, 0x4p-24f)};
 }
 
 // A power can be exactly a midpoint, which even double misses by a little. Rounding off 8 bits restores it, and no

@@ -19,11 +19,11 @@ template <uint16 Limit>
 using magnitude_below = input_range<0, Limit - 1, 0, range_of::magnitudes>;
 using positive_and_finite = input_range<1, binary16::infinity - 1>;
 
-// Specialized for a kernel that is right only on some input_range. mend puts right its other results.
+// Specialized for a kernel that is right only on some input_range. fix_up puts right its other results.
 template <class Kernel>
 struct usual_inputs : input_range<0, 0, 0, range_of::nothing> {
   template <class F>
-  HALF16_INLINE static constexpr F mend(const F& /*x*/, const F& y) {
+  HALF16_INLINE static constexpr F fix_up(const F& /*x*/, const F& y) {
     return y;
   }
 };
@@ -95,13 +95,13 @@ struct rare_flags {
 
 // The right results for any x, from the kernel's results y.
 template <class Kernel, int Count = correction_count<Kernel>, class F>
-HALF16_INLINE constexpr F mended(const F& x, const F& y) {
+HALF16_INLINE constexpr F fixed_up(const F& x, const F& y) {
   if constexpr (Count == 0) {
-    return usual_inputs<Kernel>::mend(x, y);
+    return usual_inputs<Kernel>::fix_up(x, y);
   } else {
     constexpr float input = corrections<Kernel>::values[2 * Count - 2];
     constexpr float result = corrections<Kernel>::values[2 * Count - 1];
-    return F::select(x == input, result, mended<Kernel, Count - 1>(x, y));
+    return F::select(x == input, result, fixed_up<Kernel, Count - 1>(x, y));
   }
 }
 

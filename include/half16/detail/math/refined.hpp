@@ -10,23 +10,23 @@ namespace h16::detail {
 
 template <class F>
 HALF16_INLINE F refine(rcp_kernel /*function*/, const F& x) {
-  const F r = rough_reciprocal(x);
-  return fused(at_most(F(1), fused_minus(x, r, 1)), r, r);
+  const F r = reciprocal_estimate(x);
+  return fma(min(F(1), fnma(x, r, 1)), r, r);
 }
 
 template <class F>
 HALF16_INLINE F refine(rsqrt_kernel /*function*/, const F& x) {
-  const F r = rough_reciprocal_root(x);
-  return fused(at_most(F(0.5f), fused_minus(x * r, r * 0.5f, 0.5f)), r, r);
+  const F r = rsqrt_estimate(x);
+  return fma(min(F(0.5f), fnma(x * r, r * 0.5f, 0.5f)), r, r);
 }
 
 // A root can lie just below a midpoint, but not so close above one, so the step falls a little short.
 template <class F>
 HALF16_INLINE F refine(sqrt_kernel /*function*/, const F& x) {
-  const F limited = at_most(x, 0x1p60f);
-  const F r = rough_reciprocal_root(limited + 0x1p-60f);
+  const F limited = min(x, 0x1p60f);
+  const F r = rsqrt_estimate(limited + 0x1p-60f);
   const F s = limited * r;
-  return fused(fused_minus(s, r * 0.5f, 0.5f - 0x1p-25f), s, s);
+  return fma(fnma(s, r * 0.5f, 0.5f - 0x1p-25f), s, s);
 }
 
 template <class Kernel>

@@ -28,7 +28,7 @@ HALF16_INLINE constexpr F upper_digits(const F& x) {
   return add_bits(x, F::from_bits(uint64{1} << 26)) & F::from_bits(~uint64{0} << 27);
 }
 
-// a b - product exactly, for the rounded product of a and b. In a single lane of double `fused` rounds twice, so there
+// a b - product exactly, for the rounded product of a and b. In a single lane of double `fma` rounds twice, so there
 // the factors are split into parts whose products are exact (Dekker's method).
 template <class F>
 HALF16_INLINE constexpr F product_error(const F& a, const F& b, const F& product) {
@@ -37,7 +37,7 @@ HALF16_INLINE constexpr F product_error(const F& a, const F& b, const F& product
     const F b_high = upper_digits(b), b_low = b - b_high;
     return (((a_high * b_high - product) + a_high * b_low) + a_low * b_high) + a_low * b_low;
   } else {
-    return fused(a, b, -product);
+    return fma(a, b, -product);
   }
 }
 

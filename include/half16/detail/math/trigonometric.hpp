@@ -11,7 +11,7 @@ inline constexpr float inverse_pi = 0x1.45f306p-2f;
 // x - turns * fraction * pi. Two floats hold enough of pi for 65504. Both are positive, which keeps a -0.
 template <class F>
 HALF16_INLINE constexpr F minus_multiple_of_pi(const F& x, const F& turns, float fraction = 1) {
-  return fused_minus(turns, fraction * 0x1.4442d2p-23f, fused_minus(turns, fraction * 0x1.921fb4p+1f, x));
+  return fnma(turns, fraction * 0x1.4442d2p-23f, fnma(turns, fraction * 0x1.921fb4p+1f, x));
 }
 
 template <class P, class Q, class F>
@@ -39,7 +39,7 @@ HALF16_KERNEL(sin, x) {
 // fit cos(x): cos_p[5] cubics
 HALF16_KERNEL(cos, x) {
   constexpr auto shift = nearest_integer<F>::shift / 64 + 1;
-  const F k = fused(x, inverse_pi, shift) & F::from_bits(~typename F::bits{63});
+  const F k = fma(x, inverse_pi, shift) & F::from_bits(~typename F::bits{63});
   return sine<cos_p>(k.template shifted_left<F::format::width - 7>(), minus_multiple_of_pi(x, k - (2 * shift - 1) / 2));
 }
 
@@ -67,7 +67,7 @@ HALF16_KERNEL(cospi, x) {
 HALF16_KERNEL(tanpi, x) {
   const F a = magnitude(x);
   const nearest_integer<F> k(a, 2);
-  const F r = fused(k.value(), -0.5f, a);
+  const F r = fma(k.value(), -0.5f, a);
   const F y = tangent<tanpi_p, tanpi_q>(k, r);
   // Zeros and poles are negative in the second half of each turn, which bit 1 of k marks.
   const F half_turn = sign_of(k.shifted.template shifted_left<F::format::width - 2>());

@@ -29,7 +29,7 @@ HALF16_INLINE constexpr typename format_of<T>::bits bits_of(T x) {
   return is_known(bits) ? bits : opaque(bits);
 }
 template <class T>
-HALF16_INLINE constexpr T settled(T x) {
+HALF16_INLINE constexpr T opaque_float(T x) {
   return bit_cast<T>(bits_of(x));
 }
 
@@ -62,7 +62,7 @@ HALF16_INLINE constexpr To floating_to_floating(From x, rounding mode) {
   const bool is_plain = size == 0 || (size >= bit_cast<typename format::bits>(From{0x1p-126F}) &&
                                       size <= bit_cast<typename format::bits>(From{0x1.fffffep127F}));
   if (is_plain && (never_rounds<To, From> || mode == rounding::nearest_even)) {
-    return settled(static_cast<To>(bit_cast<From>(bits)));
+    return opaque_float(static_cast<To>(bit_cast<From>(bits)));
   }
   if constexpr (never_rounds<To, From>) {
     return bit_cast<To>(widen<format_of<To>, format>(bits));
@@ -107,7 +107,7 @@ HALF16_INLINE constexpr To cast_number(From x, [[maybe_unused]] rounding mode) {
     return To::from_bits(narrow<format_of<To>, format_of<From>>(bits_of(x), mode));
   } else if constexpr (is_integer<From>) {
     if (never_rounds<To, From>) return static_cast<To>(x);
-    if (mode == rounding::nearest_even) return settled(static_cast<To>(x));
+    if (mode == rounding::nearest_even) return opaque_float(static_cast<To>(x));
     return bit_cast<To>(from_integer<format_of<To>>(x, mode));
   } else {
     return floating_to_floating<To>(x, mode);

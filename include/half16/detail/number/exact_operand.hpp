@@ -18,7 +18,7 @@ template <class H, class T>
 inline constexpr bool is_exact_operand<exact_operand<H, T>> = true;
 
 template <class T>
-inline constexpr bool may_be_unheld = is_integer<T> || is_exact_operand<T>;
+inline constexpr bool may_be_unrepresentable = is_integer<T> || is_exact_operand<T>;
 
 // The 16-bit type that an operand asks for, or no_type.
 template <class T>
@@ -61,7 +61,7 @@ HALF16_INLINE constexpr exact_number exact_value(const T& x) {
 
 // Whether the format has the operand's value. A 16-bit number is only asked about its own format, or a wider one.
 template <class Format, class T>
-HALF16_INLINE constexpr bool is_held_by([[maybe_unused]] const T& x) {
+HALF16_INLINE constexpr bool is_representable_in([[maybe_unused]] const T& x) {
   if constexpr (is_integer<T>) {
     using word = conditional<sizeof(T) <= 4 && Format::width <= 32, uint32, uint64>;
     constexpr int top = clamped(Format::max_exponent, 0, int{8 * sizeof(word) - 1});
@@ -85,7 +85,7 @@ HALF16_INLINE constexpr bool is_held_by([[maybe_unused]] const T& x) {
 // A sufficient test for that, by the range in which the format has every integer. It is simple enough for a compiler's
 // inliner to decide on a constant, which then emits none of the code for operands that are not held.
 template <class Format, class T>
-HALF16_INLINE constexpr bool is_plainly_held([[maybe_unused]] const T& x) {
+HALF16_INLINE constexpr bool is_plainly_representable([[maybe_unused]] const T& x) {
   if constexpr (is_integer<T>) {
     constexpr uint64 limit = uint64{2} << Format::fraction_bits;
     return is_signed<T> ? uint64(x) + limit <= 2 * limit : uint64(x) <= limit;

@@ -49,11 +49,11 @@ HALF16_INLINE constexpr H rounded_stochastically(float x, uint32 random) {
   const decoded<binary32> d(bits_of(x));
   if (d.exponent > format::max_exponent) return H(x);
   const int exponent = d.exponent < format::min_exponent ? format::min_exponent : d.exponent;
-  // |x| in units of the last place, with 32 fraction bits. Rounding that up keeps the comparison exact.
+  // |x| in ulps, with 32 fraction bits. Rounding that up keeps the comparison exact.
   const uint64 scaled = uint64{d.significand} << (32 - binary32::fraction_bits + format::fraction_bits);
   const int shift = clamped(exponent - d.exponent, 0, 48);
-  const uint64 places = (scaled + (uint64{1} << shift) - 1) >> shift;
-  uint32 size = (uint32(exponent - format::min_exponent) << format::fraction_bits) + uint32((places + ~random) >> 32);
+  const uint64 ulps = (scaled + (uint64{1} << shift) - 1) >> shift;
+  uint32 size = (uint32(exponent - format::min_exponent) << format::fraction_bits) + uint32((ulps + ~random) >> 32);
   if (!format::has_infinity && size > format::largest) size = format::nan;
   return H::from_bits(typename format::bits(size | (d.negative ? format::sign : 0U)));
 }

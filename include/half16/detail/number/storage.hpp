@@ -62,8 +62,6 @@ using any_word [[gnu::may_alias]] = uint32;
 using any_word = uint32;
 #endif
 
-HALF16_BEGIN_MEMBER_TEMPLATES
-
 // A namespace of their own keeps argument-dependent lookup on our types out of detail.
 namespace bases {
 
@@ -180,8 +178,6 @@ class alignas(4) number_pair {
 };
 
 }  // namespace bases
-
-HALF16_END_MEMBER_TEMPLATES
 
 }  // namespace h16::detail
 

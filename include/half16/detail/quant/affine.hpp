@@ -59,7 +59,7 @@ HALF16_NOINLINE HALF16_PER_FLAGS HALF16_HOST_DEVICE constexpr Q quantize_exactly
 // to round ties away, and 0 to round them to even.
 template <class F>
 HALF16_INLINE F quantize_lanes(const F& x, const F& scale, const F& zero_point, const F& tie_bit) {
-  F quotient = at_least(x / scale, -0x1p20F);
+  F quotient = max(x / scale, -0x1p20F);
   // A tie's last bit is 0, so setting it moves ties off the midpoint and no other value across one.
   F nudged = quotient | tie_bit;
   // This catches NaN, and the zeros that the nudge made subnormal, which some CPUs are slow to add.
@@ -93,7 +93,7 @@ HALF16_INLINE F dequantize_lanes(const F& steps, const F& scale) {
     return product;
   } else {
     // Rounding to odd leaves the rounding to R as the only one that counts.
-    F error = fused(steps, scale, -product);
+    F error = fma(steps, scale, -product);
     F truncated = subtract_bits(product, (error ^ product).template shifted_right<31>());
     return F::select(error == 0, product, truncated | F::from_bits(1));
   }

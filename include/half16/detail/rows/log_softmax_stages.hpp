@@ -12,7 +12,7 @@ namespace h16::detail {
 HALF16_INLINE wide_lane log_of_one_plus(const wide_lane& x) {
   const wide_lane whole = x + 1;
   const int exponent = int(bits_of(whole * 1.4142135F) >> binary64::fraction_bits) - binary64::bias;
-  const wide_lane excess = exponent == 0 ? x : fused(whole, two_to(-exponent), -1);
+  const wide_lane excess = exponent == 0 ? x : fma(whole, two_to(-exponent), -1);
   return (odd_polynomial<log2_series<wide_lane>>(excess / (excess + 2)) + exponent) * exact_ln_2;
 }
 
@@ -46,7 +46,7 @@ class log_softmax_row {
       log_ = value_of(log_of_one_plus(is_top_apart ? lane(sums.below_top) : lane(sums.terms) - 1));
     const lane of_sum = error_of_term(op.scale, range, negligible_t<Format> + negligible_t<binary32>) + n.sum_error;
     log_error_ =
-        value_of(fused(lane(log_), 40 * double_roundoff, of_sum * (is_top_apart ? at_most(lane(log_), 1) : 1.0625F)));
+        value_of(fma(lane(log_), 40 * double_roundoff, of_sum * (is_top_apart ? min(lane(log_), 1) : 1.0625F)));
 
     float_scale_ = op.scale.bits & binary32::magnitude;
     float_top_ = nearest_float(top_);
@@ -63,7 +63,7 @@ class log_softmax_row {
   template <class F>
   [[nodiscard]] HALF16_INLINE interval<F> first_stage(const F& x, no_columns /*at*/) const {
     const F distance = magnitude(x - float_top_);
-    return around_float<Format>(fused_minus(distance, F::from_bits(float_scale_), F::from_bits(minus_log_)));
+    return around_float<Format>(fnma(distance, F::from_bits(float_scale_), F::from_bits(minus_log_)));
   }
 
   // The difference, the product, the sum with L and that with its error each add u.
@@ -86,7 +86,7 @@ class log_softmax_row {
     const D like_b = a - rounded;
     const D lost = (a - (rounded + like_b)) + (like_b - b);
     const D excess = (rounded - boundary) + lost;
-    const D error = fused(magnitude(excess), 8 * double_roundoff, log_error_);
+    const D error = fma(magnitude(excess), 8 * double_roundoff, log_error_);
     return narrowed_by(y, boundary, excess - log_ > error, D(log_) - excess > error);
   }
 

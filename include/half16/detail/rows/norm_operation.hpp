@@ -51,7 +51,7 @@ class exact_norm {
       // Only the sign of z matters, and whether it is zero.
       const uint16 size = sign_of_z == 0 || epsilon == binary64::infinity ? 0 : format::one;
       const bool is_negative = Centers ? sign_of_z < 0 : signbit(x);
-      return fma(T::from_bits(uint16(size | (is_negative ? format::sign : 0))), at.weight, bias).bits();
+      return h16::fma(T::from_bits(uint16(size | (is_negative ? format::sign : 0))), at.weight, bias).bits();
     }
     product.multiply(product);
     return search_between<format>(ends.low, ends.high, [&](const short_float& boundary) {

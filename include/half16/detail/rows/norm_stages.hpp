@@ -59,7 +59,7 @@ struct moment_summer {
 
   template <class D>
   HALF16_INLINE D add(const D& x, moments<D, Centers>& sums) const {
-    sums.squares = fused(x, x, sums.squares);
+    sums.squares = fma(x, x, sums.squares);
     if constexpr (Centers) sums.elements = sums.elements + x;
     return x;
   }
@@ -94,12 +94,12 @@ class norm_row {
     lane deviations(sums.squares);  // V
     lane deviations_error;
     if constexpr (Centers) center(n, least.unit(), sums, deviations, deviations_error);
-    const lane spread = fused(deviations, n.inverse, op.epsilon);
-    const lane factor = lane(1) / root(spread);
+    const lane spread = fma(deviations, n.inverse, op.epsilon);
+    const lane factor = lane(1) / sqrt(spread);
     factor_ = value_of(factor);
 
     const lane of_sums = Centers ? deviations_error * n.inverse * factor * factor : lane(n.sum_error);
-    relative_ = value_of(fused(of_sums, 0.5625F, 24 * double_roundoff));
+    relative_ = value_of(fma(of_sums, 0.5625F, 24 * double_roundoff));
     absolute_ = value_of(factor * mean_error_ * 1.125F);
 
     // A V that has only a relative error is 0 just when the exact one is.
@@ -138,11 +138,11 @@ class norm_row {
   template <class F, class Columns>
   [[nodiscard]] HALF16_INLINE interval<F> first_stage(const F& x, const Columns& at) const {
     if constexpr (Centers) {
-      const F y = fused(fused(x - float_center_, float_factor_, float_offset_), at.weight, at.bias);
-      const F size = has_range_of_float<Format> ? magnitude(y) + fused(magnitude(at.bias), 0.625F, 0x1p-104F)
-                                                : fused(magnitude(at.bias), 0.625F, magnitude(y));
-      return {ready_to_narrow<Format>(fused_minus(size, float_error_, y)),
-              ready_to_narrow<Format>(fused(size, float_error_, y))};
+      const F y = fma(fma(x - float_center_, float_factor_, float_offset_), at.weight, at.bias);
+      const F size = has_range_of_float<Format> ? magnitude(y) + fma(magnitude(at.bias), 0.625F, 0x1p-104F)
+                                                : fma(magnitude(at.bias), 0.625F, magnitude(y));
+      return {ready_to_narrow<Format>(fnma(size, float_error_, y)),
+              ready_to_narrow<Format>(fma(size, float_error_, y))};
     } else if constexpr (has_range_of_float<Format>) {
       return around_product<Format>(x * float_factor_, at.weight);
     } else {
@@ -160,8 +160,8 @@ class norm_row {
     if constexpr (Centers) {
       if (HALF16_UNLIKELY(!is_bounded_)) return {-D::infinity(), D::infinity()};
       const D z = ((x - center_) + offset_) * factor_;
-      const D error = fused(magnitude(z), relative_, absolute_) ^ sign_of(at.weight);
-      return widened<D>({fused(z - error, at.weight, at.bias), fused(z + error, at.weight, at.bias)}, double_roundoff);
+      const D error = fma(magnitude(z), relative_, absolute_) ^ sign_of(at.weight);
+      return widened<D>({fma(z - error, at.weight, at.bias), fma(z + error, at.weight, at.bias)}, double_roundoff);
     } else {
       const D y = x * factor_ * at.weight;
       return widened<D>({y, y}, relative_);
@@ -195,11 +195,11 @@ class norm_row {
     const lane sum(sums.elements);
     const lane mean = sum * n.inverse;
     const lane nearest = rounded_to_ulp<Format, 0>(mean, magnitude(mean));
-    const lane rest = fused_minus(nearest, n.count, sum);
+    const lane rest = fnma(nearest, n.count, sum);
     const lane offset = lane() - rest * n.inverse;
     center_ = value_of(nearest);
     offset_ = value_of(offset);
-    deviations = fused(rest, offset, fused_minus(nearest, sum + rest, squares));
+    deviations = fma(rest, offset, fnma(nearest, sum + rest, squares));
     if (has_exact_moments(sums.squares, unit)) return;
     deviations_error = squares * (3 * n.sum_error + 16 * double_roundoff);
     const lane sizes(sqrt_or_more(value_of(squares * n.count)));
@@ -211,10 +211,10 @@ class norm_row {
   // a relative one of z once it is divided by the least that |x - mu| can be, which is |offset| less that error.
   HALF16_INLINE void prepare_first_stage(const row_length& n, double unit, double squares) {
     const lane factor(factor_);
-    const lane least = at_most(factor, 1) * (unit * n.inverse);
+    const lane least = min(factor, 1) * (unit * n.inverse);
     lane error(relative_);
     if (bits_of(mean_error_) != 0) {
-      error = error + lane(mean_error_) / at_least(magnitude(lane(offset_)) - mean_error_, lane());
+      error = error + lane(mean_error_) / max(magnitude(lane(offset_)) - mean_error_, lane());
     }
     const lane allowed(Centers ? two_to(-16) : two_to(-28));
     has_first_stage_ = is_bounded_ && holds((least > two_to(-100)) & (factor > two_to(-100)) & (factor < two_to(100)) &
@@ -223,7 +223,7 @@ class norm_row {
     if constexpr (Centers) {
       float_center_ = nearest_float(center_);
       float_offset_ = nearest_float(value_of(lane(offset_) * double{float_factor_}));
-      float_error_ = nearest_float(value_of(fused(error, 2, 5.125F * float_roundoff)));
+      float_error_ = nearest_float(value_of(fma(error, 2, 5.125F * float_roundoff)));
     }
   }
 

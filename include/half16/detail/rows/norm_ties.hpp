@@ -51,15 +51,15 @@ class norm_ties {
     const lane whole = square + of_epsilon;
     const bool is_whole_exact =
         bits_in(op.epsilon) + 2 * bits_in(count_) <= 53 && holds(is_exact_difference(whole, square, -of_epsilon));
-    has_epsilon_ = is_whole_exact && take_root(whole);
-    has_root_ = has_epsilon_ || (bits_of(op.epsilon) != 0 && take_root(square));
+    has_epsilon_ = is_whole_exact && take_sqrt(whole);
+    has_sqrt_ = has_epsilon_ || (bits_of(op.epsilon) != 0 && take_sqrt(square));
   }
 
   // n x is exact, as n < 2^42. The two products are exact where their factors' bits add up to at most 53. M has at most
   // 12, so only a difference M - b needs that checked.
   template <class D, class Columns>
   [[nodiscard]] HALF16_INLINE interval<D> narrow(const interval<D>& y, const D& x, const Columns& at) const {
-    if (!has_root_) return y;
+    if (!has_sqrt_) return y;
     const D boundary = boundary_in<Format>(y);
     const D scaled = x * count_;
     const D deviation = Centers ? scaled - sum_ : scaled;
@@ -82,8 +82,8 @@ class norm_ties {
     return binary64::fraction_bits + 1 - top_bit(significand & (0 - significand));
   }
 
-  HALF16_INLINE bool take_root(const lane& square) {
-    const lane r = root(square);
+  HALF16_INLINE bool take_sqrt(const lane& square) {
+    const lane r = sqrt(square);
     root_ = value_of(r);
     return holds(fits_in_bits<root_bits>(r) & (r * r == square) & (r > lane()));
   }
@@ -91,7 +91,7 @@ class norm_ties {
   double count_ = 0;
   double sum_ = 0;
   double root_ = 0;
-  bool has_root_ = false;
+  bool has_sqrt_ = false;
   bool has_epsilon_ = false;  // whether the root includes it
 };
 

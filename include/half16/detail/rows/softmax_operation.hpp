@@ -53,7 +53,7 @@ HALF16_OUT_OF_LINE void take_expm1(Precise& x) {
 }
 
 // For x <= 0. From -512 on the result is taken as 0. Even 2^40 such terms are under 2^-698, which is under 2^-414 of
-// what a sum is compared with: T >= 1 in side_of_share, and e^(-t-M) - 1 >= 2^-283 in side_of_logarithm.
+// what a sum is compared with: T >= 1 in side_of_probability, and e^(-t-M) - 1 >= 2^-283 in side_of_logarithm.
 template <class Precise>
 HALF16_OUT_OF_LINE void take_exp(Precise& x) {
   if (x.sign() != 0 && x.exponent() >= 9) return x.multiply(short_float());
@@ -92,7 +92,7 @@ class exact_softmax {
       if constexpr (IsLog) {
         return side_of_logarithm(minus_t_less(op, range, x, boundary));
       } else {
-        return side_of_share(minus_t_less(op, range, x, short_float()), boundary);
+        return side_of_probability(minus_t_less(op, range, x, short_float()), boundary);
       }
     });
   }
@@ -127,14 +127,14 @@ class exact_softmax {
   // - With a tiny scale, the other elements may lie evenly about x, so that only second-order terms are left. Those
   // make
   //   T larger too, as e^x is convex.
-  [[nodiscard]] HALF16_FUNCTION int side_of_share(precise term, const short_float& boundary) const {
+  [[nodiscard]] HALF16_FUNCTION int side_of_probability(precise term, const short_float& boundary) const {
     take_exp(term);
     if (term.sign() == 0) return -1;
     const int noise = term.exponent() - 210;
-    precise share = others_;
-    share.add(short_float(tops_));
-    share.multiply(boundary);
-    term.subtract(share);
+    precise total = others_;
+    total.add(short_float(tops_));
+    total.multiply(boundary);
+    term.subtract(total);
     return term.sign() > 0 && term.exponent() > noise ? 1 : -1;
   }
 

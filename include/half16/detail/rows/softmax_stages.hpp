@@ -64,7 +64,7 @@ struct softmax_scale {
   HALF16_HOST_INLINE explicit softmax_scale(uint32 float_bits) : bits(float_bits) {
     // A scale of 0 would make NaN of a mask. With this one t < 2^-470, which changes no term in double.
     const wide_lane exact = wide_lane::from_bits(widen<binary64, binary32>(bits));
-    const wide_lane size = at_least(magnitude(exact), two_to(-600));
+    const wide_lane size = max(magnitude(exact), two_to(-600));
     value = value_of(size | sign_of(exact));
     rate = value_of(size / exact_ln_2);
     reach = value_of(wide_lane(1000) / rate);
@@ -81,7 +81,7 @@ struct softmax_scale {
 // Where |x| is beyond the limit, a target may give any value near that.
 template <class D>
 HALF16_INLINE D size_up_to(const D& x, double limit) {
-  return at_most(magnitude(x), limit);
+  return min(magnitude(x), limit);
 }
 
 template <class V, bool IsLog>
@@ -120,8 +120,8 @@ class exponential_summer {
   [[nodiscard]] HALF16_INLINE D term(const D& x) const {
     constexpr double shift = nearest_integer<D>::shift;
     const D distance = size_up_to(x - top_, reach_);
-    const D shifted = fused_minus(distance, rate_, shift);
-    const D fraction = fused_minus(distance, rate_, D(shift) - shifted);
+    const D shifted = fnma(distance, rate_, shift);
+    const D fraction = fnma(distance, rate_, D(shift) - shifted);
     return add_bits(polynomial<economized_exp2>(fraction), shifted.template shifted_left<binary64::fraction_bits>());
   }
 
@@ -143,8 +143,8 @@ class exponential_summer {
 // scale.
 template <class Format>
 HALF16_INLINE wide_lane error_of_term(const softmax_scale& scale, const unmasked_range<Format>& range, int greatest_t) {
-  const wide_lane t = at_most(magnitude(range.width() * scale.value), greatest_t);
-  return fused(t, 4 * double_roundoff, double{economized_exp2::error});
+  const wide_lane t = min(magnitude(range.width() * scale.value), greatest_t);
+  return fma(t, 4 * double_roundoff, double{economized_exp2::error});
 }
 
 // Past this t a term is under 2^-64 of the least number of Format, as 0.7 > ln(2).

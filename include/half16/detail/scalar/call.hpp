@@ -1,7 +1,7 @@
 // A call of a function on any mix of operands: which of them it takes, and where each mix goes.
 #pragma once
 
-#include "unheld_call.hpp"
+#include "mixed_precision_call.hpp"
 
 namespace h16::detail {
 
@@ -56,8 +56,8 @@ HALF16_INLINE constexpr auto lane_of(const T& x) {
 template <class Kernel, class H, class... A>
 HALF16_INLINE constexpr auto call_on_singles(const A&... a) {
   if constexpr (rounding_first_may_differ<Kernel, A...>()) {
-    if (!(is_plainly_held<format_of<H>>(a) && ...) && HALF16_UNLIKELY(!are_held<H>(a...)))
-      return call_unheld<Kernel, H>(a...);
+    if (!(is_plainly_representable<format_of<H>>(a) && ...) && HALF16_UNLIKELY(!are_representable<H>(a...)))
+      return call_mixed_precision<Kernel, H>(a...);
   }
   return on_halves<kernel_for<Kernel, H>>(rounded_to<H>(a)...);
 }
@@ -65,8 +65,9 @@ HALF16_INLINE constexpr auto call_on_singles(const A&... a) {
 template <class Kernel, class H, class... A>
 HALF16_INLINE constexpr auto call_on_pairs(const A&... a) {
   if constexpr (rounding_first_may_differ<Kernel, A...>()) {
-    if (!(is_plainly_held<format_of<H>>(a) && ...) && HALF16_UNLIKELY(!are_held<H>(a...)))
-      return pair_of(call_unheld<Kernel, H>(lane_of<false>(a)...), call_unheld<Kernel, H>(lane_of<true>(a)...));
+    if (!(is_plainly_representable<format_of<H>>(a) && ...) && HALF16_UNLIKELY(!are_representable<H>(a...)))
+      return pair_of(call_mixed_precision<Kernel, H>(lane_of<false>(a)...),
+                     call_mixed_precision<Kernel, H>(lane_of<true>(a)...));
   }
   return on_pairs<kernel_for<Kernel, H>>(rounded_to<pair_for<H>>(a)...);
 }

@@ -24,7 +24,7 @@ class cubic_table {
     const half16 last_bits = half16::from_bits(x.bits() % piece_size);
     const F t = F::load(&last_bits);
     const uint32 piece = x.bits() / piece_size;
-    return fused(t * t, line(high_[piece], t), line(low_[piece], t));
+    return fma(t * t, line(high_[piece], t), line(low_[piece], t));
   }
 
  private:
@@ -35,7 +35,7 @@ class cubic_table {
 
   template <class F>
   HALF16_INLINE static F line(const uint32 (&c)[2], const F& t) {
-    return fused(F::load(&c[1]), t, F::load(&c[0]));
+    return fma(F::load(&c[1]), t, F::load(&c[0]));
   }
 
   // Moves the origin of a run's cubic to each of its pieces. The generator has checked the result of this arithmetic.

@@ -36,33 +36,33 @@ HALF16_PER_FLAGS HALF16_HOST_DEVICE HALF16_NOINLINE H out_of_line(H x, A... a) {
 }
 
 template <class Kernel, class H, class... A>
-HALF16_INLINE H settle(H x, A... a) {
+HALF16_INLINE H fall_back(H x, A... a) {
   return out_of_line<Kernel, wide_lane>(x, a...);
 }
 
 // An input such as a mask's -inf needs no double, which is slow on most GPUs.
 template <class Kernel, class F, class H>
-HALF16_PER_FLAGS HALF16_HOST_DEVICE HALF16_NOINLINE H mend_or_settle(H x) {
+HALF16_PER_FLAGS HALF16_HOST_DEVICE HALF16_NOINLINE H fix_up_or_fall_back(H x) {
   const bool is_beyond = Kernel::unusual(as_raw(x)) && !Kernel::rare(as_raw(x));
-  return is_beyond ? from_lane<H>(Kernel::mend(to_lane<F>(x), F::nan())) : settle<Kernel>(x);
+  return is_beyond ? from_lane<H>(Kernel::fix_up(to_lane<F>(x), F::nan())) : fall_back<Kernel>(x);
 }
 
 template <class Kernel, class F, class H, class... A>
 HALF16_INLINE constexpr H through_ranged(H x, A... a) {
   if constexpr (is_wide<F> && Kernel::has_last_step) {
-    return Kernel::template settled<F>(x, a...);
+    return Kernel::template fallback<F>(x, a...);
   } else {
     auto y = Kernel::evaluate(to_lane<F>(x), to_lane<F>(a)...);
     if constexpr (is_wide<F>) {
-      if constexpr (Kernel::has_mend) value_of(y) = Kernel::mend(to_lane<F>(x), value_of(y));
+      if constexpr (Kernel::has_fix_up) value_of(y) = Kernel::fix_up(to_lane<F>(x), value_of(y));
       return from_lane<H>(value_of(y));
     } else {
       H result{};
-      const int open = store_and_doubt<Kernel>(y, &result);
-      if constexpr (Kernel::has_mend) {
-        return HALF16_UNLIKELY(open | Kernel::unusual(as_raw(x))) ? mend_or_settle<Kernel, F>(x) : result;
+      const int open = store_and_test<Kernel>(y, &result);
+      if constexpr (Kernel::has_fix_up) {
+        return HALF16_UNLIKELY(open | Kernel::unusual(as_raw(x))) ? fix_up_or_fall_back<Kernel, F>(x) : result;
       } else {
-        return HALF16_UNLIKELY(open | Kernel::rare(as_raw(x), as_raw(a)...)) ? settle<Kernel>(x, a...) : result;
+        return HALF16_UNLIKELY(open | Kernel::rare(as_raw(x), as_raw(a)...)) ? fall_back<Kernel>(x, a...) : result;
       }
     }
   }
@@ -72,18 +72,18 @@ template <class Kernel, class F, class H, class... A>
 HALF16_INLINE constexpr H through_lanes(H x, A... a) {
   const auto y = Kernel::evaluate(to_lane<F>(x), to_lane<F>(a)...);
   if constexpr (has_rare_inputs<Kernel> && HALF16_DEVICE != 0) {
-    return from_lane<H>(mended<Kernel>(to_lane<F>(x), y));  // In SASS this is shorter than a branch around it.
+    return from_lane<H>(fixed_up<Kernel>(to_lane<F>(x), y));  // In SASS this is shorter than a branch around it.
   } else if constexpr (has_rare_inputs<Kernel>) {
     rare_flags<Kernel> rare;
     rare.include(x.bits());
-    return from_lane<H>(HALF16_UNLIKELY(rare.raised) ? mended<Kernel>(to_lane<F>(x), y) : y);
+    return from_lane<H>(HALF16_UNLIKELY(rare.raised) ? fixed_up<Kernel>(to_lane<F>(x), y) : y);
   } else if constexpr (Kernel::kind == method::lanes) {
     return from_lane<H>(y);
   } else if constexpr (is_wide<F>) {
     return from_lane<H>(y.value);
   } else {
     const H inner = from_lane<H>(y.inner());
-    return HALF16_UNLIKELY(inner.bits() != from_lane<H>(y.outer()).bits()) ? settle<Kernel>(x, a...) : inner;
+    return HALF16_UNLIKELY(inner.bits() != from_lane<H>(y.outer()).bits()) ? fall_back<Kernel>(x, a...) : inner;
   }
 }
 
@@ -98,7 +98,7 @@ HALF16_FUNCTION constexpr H through(H x, A... a) {
 
 // From the table of pieces, where the kernel and the target have one.
 template <class Kernel, class F, class H, class... A>
-HALF16_INLINE H soonest(H x, A... a) {
+HALF16_INLINE H by_cubic_or_kernel(H x, A... a) {
 #if HALF16_X86 || HALF16_ARM
   if constexpr (cubics<Kernel>::exist) {
     const cubic_table& table = table_of<Kernel>;
@@ -121,9 +121,9 @@ HALF16_FUNCTION constexpr auto on_halves(A... a) {
     if (at_compile_time()) return through<Kernel, constant_lane>(a...);
 #if HALF16_X86 && !HALF16_FMA
     const bool lacks_fma = known_x86_level<later<void, Kernel>> == x86_level::baseline;
-    return HALF16_UNLIKELY(lacks_fma) ? settle<Kernel>(a...) : soonest<Kernel, fma_lane>(a...);
+    return HALF16_UNLIKELY(lacks_fma) ? fall_back<Kernel>(a...) : by_cubic_or_kernel<Kernel, fma_lane>(a...);
 #else
-    return soonest<Kernel, usual_lane>(a...);
+    return by_cubic_or_kernel<Kernel, usual_lane>(a...);
 #endif
   }
 }

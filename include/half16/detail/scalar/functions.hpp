@@ -32,34 +32,28 @@ template <class T, class H>
 inline constexpr bool stands_for<T, H, decltype(converts_to<H>(*static_cast<const T*>(nullptr)))> = __is_class(T) &&
                                                                                                     !is_same<T, H>;
 
-HALF16_BEGIN_MEMBER_TEMPLATES
-
 // A parameter that takes what converts to an H, at the same rank as an H would, but keeps the value of an integer.
 template <class H>
 struct any_operand {
   template <class N, only_if<is_integer<N>> = 0>
-  HALF16_FUNCTION constexpr any_operand(N n) : nearest(n), is_held(are_held<H>(n)), exact(exact_value(n)) {}
-  // The pragma lets the class's conversion be host code or device code.
-#if defined(__NVCC__)
-#pragma nv_exec_check_disable
-#endif
+  HALF16_FUNCTION constexpr any_operand(N n)
+      : nearest(n), is_representable(are_representable<H>(n)), exact(exact_value(n)) {}
+  HALF16_CALLS_EITHER_SIDE
   template <class T, only_if<is_same<T, H> || stands_for<T, H>> = 0>
   HALF16_FUNCTION constexpr any_operand(const T& x)
-      : nearest(converted(x)), is_held(true), exact(exact_value(nearest)) {}
+      : nearest(converted(x)), is_representable(true), exact(exact_value(nearest)) {}
 
   HALF16_FUNCTION static constexpr H converted(H x) { return x; }
 
   H nearest;
-  bool is_held;
+  bool is_representable;
   exact_number exact;
 };
-
-HALF16_END_MEMBER_TEMPLATES
 
 template <class Kernel, class H, class... A>
 HALF16_INLINE constexpr auto call_converted(const A&... a) {
   if constexpr (rounding_first_may_differ<Kernel, int>()) {
-    if (HALF16_UNLIKELY(!(a.is_held && ...))) return on_exact_numbers<Kernel, H>(a.exact...);
+    if (HALF16_UNLIKELY(!(a.is_representable && ...))) return on_exact_numbers<Kernel, H>(a.exact...);
   }
   return on_halves<kernel_for<Kernel, H>>(a.nearest...);
 }

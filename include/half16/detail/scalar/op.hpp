@@ -13,8 +13,6 @@ inline constexpr bool is_indirect = false;
 // The result of a call that has failed its static_assert. It converts, so that no second error follows.
 using refused = half16;
 
-HALF16_BEGIN_MEMBER_TEMPLATES
-
 // Arrays recognize this type, and run its kernel over whole registers.
 template <class Kernel>
 struct function {
@@ -60,8 +58,6 @@ struct forwarder {
     }
   }
 };
-
-HALF16_END_MEMBER_TEMPLATES
 
 template <class Op>
 inline constexpr bool is_function = false;

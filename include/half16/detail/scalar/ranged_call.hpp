@@ -45,12 +45,12 @@ HALF16_INLINE constexpr void store_rounded(const F& y, H* result) {
 
 // Returns 1 if the result may be wrong.
 template <class Kernel, class F, class H>
-HALF16_INLINE constexpr int store_and_doubt(const F& y, H* result) {
+HALF16_INLINE constexpr int store_and_test(const F& y, H* result) {
   store_rounded<Kernel::has_ties>(y, result);
   return 0;
 }
 template <class Kernel, class F, class H>
-HALF16_INLINE constexpr int store_and_doubt(const estimate<F>& y, H* result) {
+HALF16_INLINE constexpr int store_and_test(const estimate<F>& y, H* result) {
   H outer{};
   store_rounded<false>(y.inner(), result);
   store_rounded<false>(y.outer(), &outer);

@@ -41,10 +41,10 @@ struct avx2 : packed_comparisons<uint16x16, int16x16> {
     r &= value;
   }
 
-  HALF16_AVX void rough_reciprocal(word& r, const word& a) { __asm__("vrcpps" HALF16_OPERANDS_2 : "=x"(r) : "x"(a)); }
-  HALF16_AVX void rough_reciprocal_root(word& r, const word& a) {
-    __asm__("vrsqrtps" HALF16_OPERANDS_2 : "=x"(r) : "x"(a));
+  HALF16_AVX void reciprocal_estimate(word& r, const word& a) {
+    __asm__("vrcpps" HALF16_OPERANDS_2 : "=x"(r) : "x"(a));
   }
+  HALF16_AVX void rsqrt_estimate(word& r, const word& a) { __asm__("vrsqrtps" HALF16_OPERANDS_2 : "=x"(r) : "x"(a)); }
 
   HALF16_AVX bool any(const packed_flags& flags) {
     uint32 signs = 0;

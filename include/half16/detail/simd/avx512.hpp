@@ -53,9 +53,11 @@ struct avx512 {
     select(r, nonzero, value, word{});
   }
 
-  HALF16_AVX void rough_reciprocal(word& r, const word& a) { __asm__("vrcp14ps" HALF16_OPERANDS_2 : "=v"(r) : "v"(a)); }
+  HALF16_AVX void reciprocal_estimate(word& r, const word& a) {
+    __asm__("vrcp14ps" HALF16_OPERANDS_2 : "=v"(r) : "v"(a));
+  }
   // The factor steers clear of the powers of two, half of which Bochs 3.0 gets wrong. The tests run this code there.
-  HALF16_AVX void rough_reciprocal_root(word& r, const word& a) {
+  HALF16_AVX void rsqrt_estimate(word& r, const word& a) {
     word beside{};
     splat(beside, binary32::one + 1);
     mul(beside, beside, a);

@@ -67,14 +67,14 @@ struct cuda_lane {
   __device__ static void select(word& r, mask m, word a, word b) { r = m ? a : b; }
   __device__ static void where_nonzero(word& r, word test, word a) { r = ::fabsf(value(test)) > 0 ? a : 0; }
 
-  __device__ static void at_most(word& r, word a, word b) {
+  __device__ static void min(word& r, word a, word b) {
     if constexpr (has_nan_minimum) {
       asm("min.NaN.f32 %0, %1, %2;" : "=r"(r) : "r"(a), "r"(b));
     } else {
       r = value(b) < value(a) ? b : a;
     }
   }
-  __device__ static void at_least(word& r, word a, word b) {
+  __device__ static void max(word& r, word a, word b) {
     if constexpr (has_nan_minimum) {
       asm("max.NaN.f32 %0, %1, %2;" : "=r"(r) : "r"(a), "r"(b));
     } else {

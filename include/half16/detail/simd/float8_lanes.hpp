@@ -16,28 +16,28 @@ struct float8_in_float {
 
 template <class Format, class F>
 HALF16_INLINE F from_float8(const F& bytes) {
-  using place = float8_in_float<Format>;
+  using layout = float8_in_float<Format>;
   using integers = integer_lanes<F>;
   const F top = bytes.template shifted_left<24>();
-  const F plain = add_bits(magnitude(top).template shifted_right<24 - place::shift>(), integers::each(place::rebias));
+  const F plain = add_bits(magnitude(top).template shifted_right<24 - layout::shift>(), integers::each(layout::rebias));
   const F special = Format::has_infinity ? plain | F::infinity() : F::nan();
-  const F size = F::select(plain < F::from_bits(place::overflow), plain, special);
+  const F size = F::select(plain < F::from_bits(layout::overflow), plain, special);
   // A subnormal has been given a leading bit and half its scale. Undoing that makes any other number larger.
-  const F subnormal = fused(size, 2, F::from_bits(binary32::sign | place::least_normal));
-  return magnitude(at_most(subnormal, size)) | sign_of(top);
+  const F subnormal = fma(size, 2, F::from_bits(binary32::sign | layout::least_normal));
+  return magnitude(min(subnormal, size)) | sign_of(top);
 }
 
 // Rounds to nearest.
 template <class Format, class F>
 HALF16_INLINE F to_float8(const F& x) {
-  using place = float8_in_float<Format>;
+  using layout = float8_in_float<Format>;
   using integers = integer_lanes<F>;
-  const F size = integers::least(magnitude(x), integers::each(place::overflow));
-  const F binade = integers::greatest(size & F::infinity(), integers::each(place::least_normal));
+  const F size = integers::least(magnitude(x), integers::each(layout::overflow));
+  const F binade = integers::greatest(size & F::infinity(), integers::each(layout::least_normal));
   const F scale = subtract_bits(integers::each(binary32::one + binary32::power_of_two(Format::fraction_bits)), binade);
   const F count = integers::truncate_in_range(integers::template round<rounding::nearest_even>(size * scale));
-  F code = add_bits(count,
-                    subtract_bits(binade, integers::each(place::least_normal)).template shifted_right<place::shift>());
+  F code = add_bits(
+      count, subtract_bits(binade, integers::each(layout::least_normal)).template shifted_right<layout::shift>());
   if constexpr (Format::has_infinity) code = F::select(x == x, code, integers::each(Format::nan));
   return code | sign_of(x).template shifted_right<24>();
 }
@@ -54,7 +54,7 @@ HALF16_INLINE F scaled_to_odd(const F& x, const F& scale) {
   const F a = magnitude(x);
   const F b = magnitude(scale);
   const F size = Divides ? a / b : a * b;
-  const F shortfall = Divides ? fused_minus(size, b, a) : fused(a, b, -size);
+  const F shortfall = Divides ? fnma(size, b, a) : fma(a, b, -size);
   const F last_bit = integer_lanes<F>::where_nonzero(shortfall, F::from_bits(1));
   return F::select(shortfall < 0, subtract_bits(size, last_bit), size) | last_bit | sign_of(x ^ scale);
 }

@@ -6,7 +6,7 @@
 //   halves           the bits of `width` 16-bit numbers
 //   widen, narrow    from and to those, for each format; narrow rounds to nearest, as does narrow_to for arrays
 //   splat            one bit pattern in every lane, safe from -ffast-math
-//   add, sub, mul, div, sqrt, fma, fnma, less, less_equal, equal, select, at_most, at_least
+//   add, sub, mul, div, sqrt, fma, fnma, less, less_equal, equal, select, min, max
 // and, if it runs arrays, what batch.hpp, integers.hpp and optional_operations.hpp list.
 // Values stay integers and the arithmetic is the target's own instructions, so no compiler flag can reorder, fuse or
 // drop any of it. Registers pass by reference, because how they pass by value depends on the caller's -m flags.
@@ -15,6 +15,13 @@
 #include "../number/type.hpp"
 
 namespace h16::detail {
+
+// The lanes' fma, sqrt, min and max are found by argument-dependent lookup. These declarations hide the public
+// functions of those names, and CUDA's, so that neither takes part in a call on lanes.
+void fma();
+void sqrt();
+void min();
+void max();
 
 template <class Target, int... Part>
 struct masks {
@@ -107,9 +114,9 @@ struct floats : registers<Target, sizeof...(Part)> {
   HALF16_BY_TARGET(mask, operator<, less)
   HALF16_BY_TARGET(mask, operator<=, less_equal)
   HALF16_BY_TARGET(mask, operator==, equal)
-  // Limit a by b. A NaN in a stays.
-  HALF16_BY_TARGET(floats, at_most, at_most)
-  HALF16_BY_TARGET(floats, at_least, at_least)
+  // Unlike fmin and fmax, these keep a NaN in a.
+  HALF16_BY_TARGET(floats, min, min)
+  HALF16_BY_TARGET(floats, max, max)
 #undef HALF16_BY_TARGET
 
 #define HALF16_BITWISE(name, operation)                                          \
@@ -139,18 +146,18 @@ struct floats : registers<Target, sizeof...(Part)> {
   }
 
   // a * b + c
-  HALF16_INLINE friend constexpr floats fused(const floats& a, const floats& b, const floats& c) {
+  HALF16_INLINE friend constexpr floats fma(const floats& a, const floats& b, const floats& c) {
     floats r = a;
     (Target::fma(r.part[Part], b.part[Part], c.part[Part]), ...);
     return r;
   }
   // c - a * b
-  HALF16_INLINE friend constexpr floats fused_minus(const floats& a, const floats& b, const floats& c) {
+  HALF16_INLINE friend constexpr floats fnma(const floats& a, const floats& b, const floats& c) {
     floats r = a;
     (Target::fnma(r.part[Part], b.part[Part], c.part[Part]), ...);
     return r;
   }
-  HALF16_INLINE friend constexpr floats root(const floats& a) {
+  HALF16_INLINE friend constexpr floats sqrt(const floats& a) {
     floats r;
     (Target::sqrt(r.part[Part], a.part[Part]), ...);
     return r;

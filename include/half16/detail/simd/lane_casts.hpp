@@ -33,16 +33,16 @@ struct format_range {
   static constexpr float largest = bit_cast<float>(widen<binary32, Format>(Format::largest));
 };
 
-// x as a multiple of the format's last place at its size. Both scalings are exact, and keep a NaN's payload.
+// x as a multiple of the format's ulp at its size. Both scalings are exact, and keep a NaN's payload.
 template <class Format, class F>
-struct last_places {
+struct in_ulps {
   using range = format_range<Format>;
 
-  HALF16_INLINE explicit last_places(const F& x)
-      : place(at_most(at_least(x & F::infinity(), range::least_normal), range::beyond) * range::epsilon),
-        count(x * subtract_bits(F::from_bits(2 * binary32::one), place)) {}
+  HALF16_INLINE explicit in_ulps(const F& x)
+      : ulp(min(max(x & F::infinity(), range::least_normal), range::beyond) * range::epsilon),
+        count(x * subtract_bits(F::from_bits(2 * binary32::one), ulp)) {}
 
-  F place;
+  F ulp;
   F count;
 };
 
@@ -50,21 +50,21 @@ struct last_places {
 template <class Format, class F>
 HALF16_INLINE F rounded_to_format(const F& x, rounding mode, Format) {
   using range = format_range<Format>;
-  F limited = at_least(at_most(lifted(x), truncates(mode, false) ? range::largest : range::beyond),
-                       truncates(mode, true) ? -range::largest : -range::beyond);
-  last_places<Format, F> places(limited);
-  return F::select(magnitude(x) < F::infinity(), rounded_to_whole(places.count, mode) * places.place, x);
+  F limited = max(min(lifted(x), truncates(mode, false) ? range::largest : range::beyond),
+                  truncates(mode, true) ? -range::largest : -range::beyond);
+  in_ulps<Format, F> size(limited);
+  return F::select(magnitude(x) < F::infinity(), rounded_to_whole(size.count, mode) * size.ulp, x);
 }
 
 // The same, by round_stochastic's rule. The random word is compared in two halves, each exact as a float.
 template <class Format, class F>
 HALF16_INLINE F rounded_at_random(const F& x, const F& random, Format) {
   using integers = integer_lanes<F>;
-  last_places<Format, F> places(at_most(lifted(magnitude(x)), format_range<Format>::beyond));
-  F whole = integers::template round<rounding::toward_zero>(places.count);
-  F margin = (places.count - whole) * 0x1p16F - integers::to_float(random.template shifted_right<16>());
+  in_ulps<Format, F> size(min(lifted(magnitude(x)), format_range<Format>::beyond));
+  F whole = integers::template round<rounding::toward_zero>(size.count);
+  F margin = (size.count - whole) * 0x1p16F - integers::to_float(random.template shifted_right<16>());
   F rest = integers::to_float(random & F::from_bits(0xFFFF)) * 0x1p-16F;
-  return F::select(rest < margin, whole + 1, whole) * places.place | sign_of(x);
+  return F::select(rest < margin, whole + 1, whole) * size.ulp | sign_of(x);
 }
 
 // For bfloat16 both are a carry out of the low half of a float's bits.
@@ -89,7 +89,7 @@ HALF16_INLINE F rounded_at_random(const F& x, const F& random, bfloat16_format) 
 template <class Format, class F>
 HALF16_INLINE F within_range_of(const F& x) {
   if constexpr (Format::min_exponent > binary32::min_exponent) {
-    return at_least(at_most(x, format_range<Format>::largest), -format_range<Format>::largest);
+    return max(min(x, format_range<Format>::largest), -format_range<Format>::largest);
   } else {
     // DAZ makes a minimum flush subnormals.
     const F largest = F::from_bits(uint32{Format::largest} << (binary32::width - Format::width));

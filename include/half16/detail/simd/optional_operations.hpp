@@ -15,9 +15,9 @@
 namespace h16::detail {
 
 // Estimates of 1 / x and 1 / sqrt(x). Their relative error is at most 1.5 * 2^-12, and depends on the CPU. On such a
-// target, at_most(a, b) is a where b is NaN.
-HALF16_OF_ONE(rough_reciprocal, rough_reciprocal)
-HALF16_OF_ONE(rough_reciprocal_root, rough_reciprocal_root)
+// target, min(a, b) is a where b is NaN.
+HALF16_OF_ONE(reciprocal_estimate, reciprocal_estimate)
+HALF16_OF_ONE(rsqrt_estimate, rsqrt_estimate)
 
 // floor(log2(|x|)), which is -infinity at 0.
 HALF16_OF_ONE(exponent_part, exponent)

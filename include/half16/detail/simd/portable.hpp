@@ -80,12 +80,8 @@ struct portable {
   HALF16_FUNCTION static constexpr void less_equal(mask& r, word a, word b) { r = ordered(a, b) && rank(a) <= rank(b); }
   HALF16_FUNCTION static constexpr void equal(mask& r, word a, word b) { r = ordered(a, b) && rank(a) == rank(b); }
   HALF16_FUNCTION static constexpr void select(word& r, mask m, word a, word b) { r = m ? a : b; }
-  HALF16_FUNCTION static constexpr void at_most(word& r, word a, word b) {
-    r = ordered(a, b) && rank(b) < rank(a) ? b : a;
-  }
-  HALF16_FUNCTION static constexpr void at_least(word& r, word a, word b) {
-    r = ordered(a, b) && rank(a) < rank(b) ? b : a;
-  }
+  HALF16_FUNCTION static constexpr void min(word& r, word a, word b) { r = ordered(a, b) && rank(b) < rank(a) ? b : a; }
+  HALF16_FUNCTION static constexpr void max(word& r, word a, word b) { r = ordered(a, b) && rank(a) < rank(b) ? b : a; }
 
  private:
   static constexpr word sign = binary64::sign;

@@ -15,7 +15,7 @@ namespace h16::detail {
 
 using constant_lane = floats<portable, 0>;
 
-// usual_lane is float wherever there is an FMA. wide_lane is double, for the rare input that float cannot settle.
+// usual_lane is float wherever there is an FMA. wide_lane is double, for the fallback.
 #if HALF16_DEVICE
 using usual_lane = floats<cuda_lane<float>, 0>;
 using wide_lane = floats<cuda_lane<double>, 0>;

@@ -23,16 +23,16 @@
   }
 #define HALF16_X86_OF_REALS(head, statement, name, Result, mnemonic, out, reg, last) \
   HALF16_X86_INSTRUCTION(head, statement, name, Result, mnemonic, out, reg(reals(a)), last(reals(b)))
-#define HALF16_X86_ARITHMETIC(head, statement, suffix, reg, last, flag)                                    \
-  HALF16_X86_OF_REALS(head, statement, add, word, "vadd" suffix, reg, reg, last)                           \
-  HALF16_X86_OF_REALS(head, statement, sub, word, "vsub" suffix, reg, reg, last)                           \
-  HALF16_X86_OF_REALS(head, statement, mul, word, "vmul" suffix, reg, reg, last)                           \
-  HALF16_X86_OF_REALS(head, statement, div, word, "vdiv" suffix, reg, reg, last)                           \
-  HALF16_X86_OF_REALS(head, statement, less, mask, "vcmplt" suffix, flag, reg, last)                       \
-  HALF16_X86_OF_REALS(head, statement, less_equal, mask, "vcmple" suffix, flag, reg, last)                 \
-  HALF16_X86_OF_REALS(head, statement, equal, mask, "vcmpeq" suffix, flag, reg, last)                      \
-  HALF16_X86_INSTRUCTION(head, statement, at_most, word, "vmin" suffix, reg, reg(reals(b)), reg(reals(a))) \
-  HALF16_X86_INSTRUCTION(head, statement, at_least, word, "vmax" suffix, reg, reg(reals(b)), reg(reals(a)))
+#define HALF16_X86_ARITHMETIC(head, statement, suffix, reg, last, flag)                                \
+  HALF16_X86_OF_REALS(head, statement, add, word, "vadd" suffix, reg, reg, last)                       \
+  HALF16_X86_OF_REALS(head, statement, sub, word, "vsub" suffix, reg, reg, last)                       \
+  HALF16_X86_OF_REALS(head, statement, mul, word, "vmul" suffix, reg, reg, last)                       \
+  HALF16_X86_OF_REALS(head, statement, div, word, "vdiv" suffix, reg, reg, last)                       \
+  HALF16_X86_OF_REALS(head, statement, less, mask, "vcmplt" suffix, flag, reg, last)                   \
+  HALF16_X86_OF_REALS(head, statement, less_equal, mask, "vcmple" suffix, flag, reg, last)             \
+  HALF16_X86_OF_REALS(head, statement, equal, mask, "vcmpeq" suffix, flag, reg, last)                  \
+  HALF16_X86_INSTRUCTION(head, statement, min, word, "vmin" suffix, reg, reg(reals(b)), reg(reals(a))) \
+  HALF16_X86_INSTRUCTION(head, statement, max, word, "vmax" suffix, reg, reg(reals(b)), reg(reals(a)))
 // The sum stays a word, or GCC copies and spills more.
 #define HALF16_X86_FUSED(head, statement, suffix, reg, last)                                         \
   head void fma(word& a, const word& b, const word& c) {                                             \

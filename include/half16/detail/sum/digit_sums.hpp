@@ -83,7 +83,7 @@ class digit_sums {
     const bits both_anchors = anchor(Lower + 1) + ((format::least_normal | format::quiet) >> digit_bits);
     F rounded = x + F::from_bits(anchor(Lower + 1));
     sums_[Lower + 1] = add_bits(sums_[Lower + 1], rounded);
-    sums_[Lower] = add_bits(sums_[Lower], fused(fused(rounded, -1, F::from_bits(both_anchors)), 1, x));
+    sums_[Lower] = add_bits(sums_[Lower], fma(fma(rounded, -1, F::from_bits(both_anchors)), 1, x));
   }
 
   template <int Digit>

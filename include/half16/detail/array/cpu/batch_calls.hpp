@@ -19,28 +19,28 @@ HALF16_INLINE F lanes_of_argument(exact_integer n) {
 }
 
 template <class Kernel, class T, class F>
-HALF16_INLINE F mended_where_rare(const batch<T, F>& x) {
+HALF16_INLINE F fixed_up_where_rare(const batch<T, F>& x) {
   rare_flags<Kernel, typename F::target> rare;
   rare.include(x.low());
   rare.include(x.high());
   F y = Kernel::evaluate(x.widened());
-  if (HALF16_UNLIKELY(F::target::any(rare.raised))) y = mended<Kernel>(x.widened_again(), y);
+  if (HALF16_UNLIKELY(F::target::any(rare.raised))) y = fixed_up<Kernel>(x.widened_again(), y);
   return y;
 }
 
 // Four at a time, as nearly all are equal.
 template <class Kernel, class Numbers, class... A>
-HALF16_INLINE void settle_each(Numbers& inner, const Numbers& outer, const A&... a) {
+HALF16_INLINE void fall_back_where_unequal(Numbers& inner, const Numbers& outer, const A&... a) {
   for (size_t first = 0; first < sizeof inner.items / sizeof inner.items[0]; first += 4) {
     if (__builtin_memcmp(&inner.items[first], &outer.items[first], 4 * sizeof inner.items[0]) == 0) continue;
     for (size_t i = first; i < first + 4; ++i) {
-      if (inner.items[i].bits() != outer.items[i].bits()) inner.items[i] = settle<Kernel>(a[i]...);
+      if (inner.items[i].bits() != outer.items[i].bits()) inner.items[i] = fall_back<Kernel>(a[i]...);
     }
   }
 }
 
 template <class Kernel, class Batch, class... A>
-HALF16_INLINE Batch settled_where_open(const A&... a) {
+HALF16_INLINE Batch with_rounding_test(const A&... a) {
   using F = typename Batch::lanes;
   const estimate<F> y = Kernel::evaluate(lanes_of_argument<F>(a)...);
   const Batch inner(y.inner());
@@ -50,7 +50,7 @@ HALF16_INLINE Batch settled_where_open(const A&... a) {
   F::target::flag_unequal(open, inner.high(), outer.high());
   if (!HALF16_UNLIKELY(F::target::any(open))) return inner;
   auto results = inner.elements();
-  settle_each<Kernel>(results, outer.elements(), elements_of_argument(a)...);
+  fall_back_where_unequal<Kernel>(results, outer.elements(), elements_of_argument(a)...);
   return Batch(results);
 }
 
@@ -91,9 +91,9 @@ HALF16_INLINE auto on_batches(const A&... a) {
   } else if constexpr (Kernel::kind == method::ranged) {
     return on_ranged_batches<Kernel, Batch>(a...);
   } else if constexpr (Kernel::kind == method::estimate) {
-    return settled_where_open<Kernel, Batch>(a...);
+    return with_rounding_test<Kernel, Batch>(a...);
   } else if constexpr (has_rare_inputs<Kernel>) {
-    return mended_where_rare<Kernel>(a...);
+    return fixed_up_where_rare<Kernel>(a...);
   } else {
     return Kernel::evaluate(lanes_of_argument<F>(a)...);
   }

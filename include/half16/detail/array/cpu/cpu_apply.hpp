@@ -35,17 +35,17 @@ struct kernel_step {
 
 // The same, beside a single value that T does not hold.
 template <class T, class Function>
-struct unheld_kernel_step {
+struct mixed_precision_kernel_step {
   static constexpr bool has_lanes = true;
   static constexpr bool outruns_memory = false;
 
   template <class... A>
   HALF16_HOST_INLINE T operator()(const A&... a) const {
-    return as_number<T>(call_unheld<Function, T>(a...));
+    return as_number<T>(call_mixed_precision<Function, T>(a...));
   }
   template <class F, class... A>
   HALF16_HOST_INLINE batch<T, F> on_lanes(const A&... a) const {
-    return on_unheld_batches<Function, batch<T, F>>(a...);
+    return on_mixed_precision_batches<Function, batch<T, F>>(a...);
   }
 };
 
@@ -100,7 +100,7 @@ using argument_for = conditional<is_single_number<In>, In, T>;
 // A kernel's single values are converted here, once.
 template <class T, class Kernel, bool KeepsInteger, class In>
 HALF16_HOST_FUNCTION auto as_operand_source(const In& in) {
-  if constexpr (!may_be_unheld<In>) {
+  if constexpr (!may_be_unrepresentable<In>) {
     return as_source<T>(in);
   } else if constexpr (KeepsInteger) {
     return repeated<exact_integer>{within_limit<kernel_for<Kernel, T>>(in)};
@@ -111,10 +111,10 @@ HALF16_HOST_FUNCTION auto as_operand_source(const In& in) {
 
 template <class T, class Kernel, class Executor, class Out, class... In>
 HALF16_HOST_FUNCTION void apply_function(Executor on, size_t n, Out* out, const In&... in) {
-  constexpr bool keeps = keeps_integer<Kernel, conditional<may_be_unheld<In>, In, T>...>;
+  constexpr bool keeps = keeps_integer<Kernel, conditional<may_be_unrepresentable<In>, In, T>...>;
   if constexpr (!keeps && rounding_first_may_differ<Kernel, In...>()) {
-    if (!are_held<T>(in...))
-      return walk(on, active_isa(), unheld_kernel_step<T, Kernel>{}, n, out, as_source<T>(in)...);
+    if (!are_representable<T>(in...))
+      return walk(on, active_isa(), mixed_precision_kernel_step<T, Kernel>{}, n, out, as_source<T>(in)...);
   }
   walk(on, active_isa(), kernel_step<T, Kernel>{}, n, out, as_operand_source<T, Kernel, keeps>(in)...);
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "../../number/lanes.hpp"
-#include "unheld_batches.hpp"
+#include "mixed_precision_batches.hpp"
 
 namespace h16 {
 namespace detail {
@@ -100,8 +100,8 @@ struct fused_call {
   template <class F, class... A>
   HALF16_INLINE static auto run(const A&... a) {
     if constexpr (rounding_first_may_differ<Function, A...>()) {
-      if (!(is_plainly_held<format_of<T>>(a) && ...) && HALF16_UNLIKELY(!are_held<T>(a...)))
-        return as_result(Batch(unheld_step<Function, Batch>::of(in_memory(ours<A>(a))...)));
+      if (!(is_plainly_representable<format_of<T>>(a) && ...) && HALF16_UNLIKELY(!are_representable<T>(a...)))
+        return as_result(Batch(mixed_precision_step<Function, Batch>::of(in_memory(ours<A>(a))...)));
     }
     if constexpr (is_same<Result, bool>) {
       return batch_condition<Batch>(on_bits<as_condition<Kernel>, Batch>(as_batch<Batch>(a)...));

@@ -107,13 +107,13 @@ struct marked_results {
 
 // Four at a time, as nearly all are unmarked.
 template <class Kernel, class Numbers, class... A>
-HALF16_PER_FLAGS HALF16_NOINLINE void settle_marked(Numbers& results, const Numbers& marks, const A&... a) {
+HALF16_PER_FLAGS HALF16_NOINLINE void fall_back_where_marked(Numbers& results, const Numbers& marks, const A&... a) {
   for (size_t first = 0; first < sizeof marks.items / sizeof marks.items[0]; first += 4) {
     uint64 four = 0;
     HALF16_COPY_BYTES(&four, &marks.items[first], sizeof four);
     for (four &= 0x8000800080008000; four != 0; four &= four - 1) {
       const size_t i = first + size_t(top_bit(four & (0 - four))) / 16;
-      results.items[i] = settle<Kernel>(a[i]...);
+      results.items[i] = fall_back<Kernel>(a[i]...);
     }
   }
 }
@@ -123,15 +123,15 @@ HALF16_INLINE Batch on_ranged_batches(const A&... a) {
   using F = typename Batch::lanes;
   using results = marked_results<typename F::target>;
   auto y = Kernel::evaluate(evens_and_odds<F>(a)...);
-  if constexpr (Kernel::has_mend) {
+  if constexpr (Kernel::has_fix_up) {
     const results usual = results::template of<Kernel>(y, Kernel::unusual(as_raw(a)...));
     if (!HALF16_UNLIKELY(usual.open.any())) return {usual.values.low, usual.values.high};
-    value_of(y) = Kernel::mend(evens_and_odds<F>(a)..., value_of(y));
+    value_of(y) = Kernel::fix_up(evens_and_odds<F>(a)..., value_of(y));
   }
   const results found = results::template of<Kernel>(y, Kernel::rare(as_raw(a)...));
   if (!HALF16_UNLIKELY(found.open.any())) return {found.values.low, found.values.high};
   auto values = Batch(found.values.low, found.values.high).elements();
-  settle_marked<Kernel>(values, Batch(found.open.low, found.open.high).elements(), elements_of_argument(a)...);
+  fall_back_where_marked<Kernel>(values, Batch(found.open.low, found.open.high).elements(), elements_of_argument(a)...);
   return Batch(values);
 }
 

@@ -28,7 +28,7 @@ struct each_pair {
   // An integer or a float stays as it is, since it counts at its exact value.
   template <class T>
   __device__ static auto argument(T lo, [[maybe_unused]] T hi) {
-    if constexpr (may_be_unheld<T>) {
+    if constexpr (may_be_unrepresentable<T>) {
       return lo;
     } else {
       return pair_for<T>(lo, hi);
@@ -43,7 +43,7 @@ struct each_pair {
   __device__ static pair_for<T> result(Result y) {
     if constexpr (is_same<Result, pair_equality>) {
       return result<T>(lanes<bool>(y));
-    } else if constexpr (may_be_unheld<Result>) {
+    } else if constexpr (may_be_unrepresentable<Result>) {
       return pair_for<T>(rounded_to<T>(y));
     } else if constexpr (holds_halves<Result>) {
       return fused_result_as<pair_for<T>>(ours<Result>(y));
@@ -170,7 +170,7 @@ HALF16_LAUNCHER status launch_on_operands(const gpu& on, Op op, size_t n, T* out
     return launch_best_step(on, op, n, out, in...);
   } else {
     if constexpr (rounding_first_may_differ<typename Op::kernel, operand_for<T, Inputs>...>()) {
-      if (!are_held<T>(operand_of<T>(in)...)) return launch_best_step(on, op, n, out, in...);
+      if (!are_representable<T>(operand_of<T>(in)...)) return launch_best_step(on, op, n, out, in...);
     }
     return launch_best_step(on, op, n, out, rounded_input<T>(in)...);
   }

@@ -25,26 +25,26 @@ struct stochastic_chunks {
   }
 
   // round_stochastic(x, random), in a third of its instructions. The size goes up just if the dropped fraction exceeds
-  // random / 2^32, so it is the ceiling of |x| less that many last places. The fraction is a float, so rounding the
+  // random / 2^32, so it is the ceiling of |x| less that many ulps. The fraction is a float, so rounding the
   // word down to one changes no comparison with it, and rounding the difference up changes no ceiling.
   template <class T>
   __device__ static T rounded(float x, uint32 random) {
     using format = format_of<T>;
     constexpr uint32 least = binary32::power_of_two(format::min_exponent);
     constexpr uint32 greatest = binary32::power_of_two(format::max_exponent + 1);
-    // In units of the binade. Beside `anchor`, floats are a last place apart.
-    constexpr float place = 1.0F / format::least_normal;
-    constexpr float anchor = 0x1.8p23F * place;
+    // In units of the binade. Beside `anchor`, floats are an ulp apart.
+    constexpr float ulp = 1.0F / format::least_normal;
+    constexpr float anchor = 0x1.8p23F * ulp;
     const auto bits = bit_cast<uint32>(x);
     const auto binade = bit_cast<float>(clamped(bits & binary32::infinity, least, greatest));
-    const float lowered = fused_up(__uint2float_rz(random), __fmul_rn(binade, -0x1p-32F * place),
-                                   bit_cast<float>(bits & binary32::magnitude));
-    const float size = __fmaf_rn(binade, -anchor, fused_up(binade, anchor, lowered));
+    const float lowered = fma_up(__uint2float_rz(random), __fmul_rn(binade, -0x1p-32F * ulp),
+                                 bit_cast<float>(bits & binary32::magnitude));
+    const float size = __fmaf_rn(binade, -anchor, fma_up(binade, anchor, lowered));
     return T(bit_cast<float>(bit_cast<uint32>(size) | (bits & binary32::sign)));
   }
 
   // Inline PTX, since --use_fast_math makes the intrinsic flush subnormal floats.
-  __device__ static float fused_up(float a, float b, float c) {
+  __device__ static float fma_up(float a, float b, float c) {
     asm("fma.rp.f32 %0, %1, %2, %0;" : "+f"(c) : "f"(a), "f"(b));
     return c;
   }

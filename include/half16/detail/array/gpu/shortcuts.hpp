@@ -29,16 +29,18 @@ HALF16_APPROXIMATE(ex2)
 
 // IEEE division without the branch to a slow path, which a zero or a NaN anywhere in the warp takes. Only operands near
 // float's overflow or underflow need that path. The tests try every input with each reciprocal that PTX allows.
+__device__ inline usual_lane quotient_in_range(const usual_lane& a, const usual_lane& b) {
+  const usual_lane rough = usual_lane::from_bits(approximate_rcp(b.part[0]));
+  // Newton's step falls a little short, which matters for a divisor just below a power of two.
+  const usual_lane reciprocal = fma(fnma(b, rough, 1) + 0x1p-44f, rough, rough);
+  const usual_lane first = a * reciprocal;
+  const usual_lane quotient = fma(fnma(b, first, a), reciprocal, first);
+  return usual_lane::select(magnitude(quotient) > 0, quotient, a * rough);
+}
+
 struct in_range_dividing_lane : cuda_lane<float> {
-  __device__ static void div(word& r, word dividend, word divisor) {
-    const usual_lane a = usual_lane::from_bits(dividend);
-    const usual_lane b = usual_lane::from_bits(divisor);
-    const usual_lane rough = usual_lane::from_bits(approximate_rcp(divisor));
-    // Newton's step falls a little short, which matters for a divisor just below a power of two.
-    const usual_lane reciprocal = fused(fused_minus(b, rough, 1) + 0x1p-44f, rough, rough);
-    const usual_lane first = a * reciprocal;
-    const usual_lane quotient = fused(fused_minus(b, first, a), reciprocal, first);
-    r = usual_lane::select(magnitude(quotient) > 0, quotient, a * rough).part[0];
+  __device__ static void div(word& r, word a, word b) {
+    r = quotient_in_range(usual_lane::from_bits(a), usual_lane::from_bits(b)).part[0];
   }
 };
 
@@ -73,7 +75,7 @@ __device__ auto first_guess(function<pow_kernel> /*pow*/, T base, T exponent) {
   const nearest_integer<F> n(y);
   const F fractional = F::select((x < 0) & (x > -F::infinity()), F::nan(), size);
   return estimate<F>{F::select(n.value() == y, size ^ (x & n.odd_sign()), fractional),
-                     fused(at_least(at_most(magnitude(t), 64), magnitude(y)), 0x1p-22f, 0x1p-21f)};
+                     fma(max(min(magnitude(t), 64), magnitude(y)), 0x1p-22f, 0x1p-21f)};
 }
 
 // Op, on pairs.

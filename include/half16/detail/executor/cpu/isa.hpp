@@ -3,8 +3,8 @@
 
 #include <atomic>
 
+#include "../../base/config.hpp"
 #include "../../base/cpu_features.hpp"
-#include "../../base/process_wide.hpp"
 #include "../../simd/single_lane.hpp"
 
 #if HALF16_X86

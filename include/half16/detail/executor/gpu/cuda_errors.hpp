@@ -1,7 +1,7 @@
 // The calls in h16::device return a cudaError_t, and leave their status, which says more, for last_status().
 #pragma once
 
-#include "../../base/process_wide.hpp"
+#include "../../base/config.hpp"
 #include "launch.hpp"
 
 namespace h16 {

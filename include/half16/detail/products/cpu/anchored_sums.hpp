@@ -83,8 +83,8 @@ class anchored_sum {
   HALF16_HOST_INLINE explicit anchored_sum(const F& anchor) : high_(anchor) {}
 
   HALF16_HOST_INLINE void add(const F& x, const F& w) {
-    F next = fused(w, x, high_);
-    low_ = low_ + fused(w, x, high_ - next);
+    F next = fma(w, x, high_);
+    low_ = low_ + fma(w, x, high_ - next);
     high_ = next;
   }
 

@@ -38,10 +38,10 @@ class bounded_sum {
   // Where there is no bias, -0 stands for it.
   HALF16_HOST_INLINE bounded_sum(const estimates& block, size_t row, size_t col, const D& bias)
       : sum(load_doubles<D>(&block.sums(row, col)) + bias),
-        error(error_of_sum(fused(load_doubles<D>(block.of_cols.sizes + row * block.col_sizes_stride + col),
-                                 block.of_rows.sizes[row], magnitude(bias)),
-                           at_most(load_doubles<D>(block.of_cols.units + col) * block.of_rows.units[row],
-                                   unit_of_half_binade<format_of<H>>(half_binade(bias))),
+        error(error_of_sum(fma(load_doubles<D>(block.of_cols.sizes + row * block.col_sizes_stride + col),
+                               block.of_rows.sizes[row], magnitude(bias)),
+                           min(load_doubles<D>(block.of_cols.units + col) * block.of_rows.units[row],
+                               unit_of_half_binade<format_of<H>>(half_binade(bias))),
                            block.additions + 1)) {}
 
   D sum;
@@ -89,10 +89,10 @@ struct rounding_loop {
     constexpr int precision = format_of<R>::fraction_bits + 1;
 
     D size = magnitude(x.sum);
-    D binade = at_most(at_least(size & D::infinity(), two_to(format_of<R>::min_exponent)), two_to(400));
+    D binade = min(max(size & D::infinity(), two_to(format_of<R>::min_exponent)), two_to(400));
     D large = binade * two_to(binary64::fraction_bits + 1 - precision);
     D nearest = (size + large) - large;
-    D room = at_most(binade * two_to(-precision) - magnitude(size - nearest), size * two_to(-precision - 2));
+    D room = min(binade * two_to(-precision) - magnitude(size - nearest), size * two_to(-precision - 2));
     nearest_floats<typename strip_of<Lanes>::singles>(nearest | sign_of(x.sum)).store(out);
     return !has_any_bit<typename Lanes::target>(D::select(room < x.error, binade, D()));
   }

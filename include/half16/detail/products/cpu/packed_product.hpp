@@ -77,11 +77,11 @@ class packed_product {
       const bool is_last = k + depth == p_.depth();
       run_on<row_packing_loop>(set_, p_.a.block(first_row, k, rows, depth), rows_, sizes_ + block_cols_,
                                units_ + block_cols_);
-      if (is_last) take_roots(sizes_ + block_cols_, rows);
+      if (is_last) take_sqrts(sizes_ + block_cols_, rows);
       for (size_t j = 0; j < cols; j += panel_cols_) {
         const size_t width = clamped<size_t>(cols - j, 1, panel_cols_);
         run_on<column_packing_loop>(set_, stage(k, depth, first_col + j, width), strips_, sizes_ + j, units_ + j);
-        if (is_last) take_roots(sizes_ + j, width);
+        if (is_last) take_sqrts(sizes_ + j, width);
         for (size_t i = 0; i < rows; i += tile_.rows) {
           const auto sums = sums_.block(i % sums_.rows(), j, clamped<size_t>(rows - i, 1, tile_.rows), width);
           run_on<tile_loop>(set_, rows_.row(i), strips_, depth, sums, k == 0);
@@ -106,7 +106,7 @@ class packed_product {
     return {reinterpret_cast<const H*>(staged_), depth, stride};
   }
 
-  HALF16_HOST_FUNCTION static void take_roots(double* x, size_t n) {
+  HALF16_HOST_FUNCTION static void take_sqrts(double* x, size_t n) {
     for (size_t i = 0; i < n; ++i) x[i] = sqrt_or_more(x[i]);
   }
 

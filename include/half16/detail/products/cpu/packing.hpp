@@ -17,8 +17,8 @@ struct strip_packer {
   template <class H>
   HALF16_HOST_INLINE D take(const H* from) {
     D x = load_strip<Lanes>(from);
-    squares = fused(x, x, squares);
-    least = at_most(least, half_binade(x));
+    squares = fma(x, x, squares);
+    least = min(least, half_binade(x));
     return x;
   }
 
@@ -26,7 +26,7 @@ struct strip_packer {
   D least;
 };
 
-// Rows stay rows. They are negated, because the FMA that adds in place is fused_minus.
+// Rows stay rows. They are negated, because the FMA that adds in place is fnma.
 struct row_packing_loop {
   template <class Lanes, class H>
   HALF16_HOST_INLINE static void run(matrix_view<const H> from, matrix_view<double> to, double* squares,
@@ -46,7 +46,7 @@ struct row_packing_loop {
       }
       double lanes[size_t{D::size}]{squares[i]};
       squares[i] = bit_cast<double>(total_of_lanes(packer.squares + load_doubles<D>(&lanes[0])));
-      store_doubles(&lanes[0], at_most(unit_of_half_binade<format_of<H>>(packer.least), units[i]));
+      store_doubles(&lanes[0], min(unit_of_half_binade<format_of<H>>(packer.least), units[i]));
       for (const double unit : lanes) units[i] = unit < units[i] ? unit : units[i];
     }
   }
@@ -61,7 +61,7 @@ struct column_packing_loop {
       strip_packer<Lanes> packer;
       for (size_t k = 0; k < from.rows(); ++k, to += D::size) store_doubles(to, packer.take(&from(k, j)));
       store_doubles(squares + j, load_doubles<D>(squares + j) + packer.squares);
-      store_doubles(units + j, at_most(load_doubles<D>(units + j), unit_of_half_binade<format_of<H>>(packer.least)));
+      store_doubles(units + j, min(load_doubles<D>(units + j), unit_of_half_binade<format_of<H>>(packer.least)));
     }
   }
 };

@@ -49,7 +49,7 @@ struct tile_loop {
                                         size_t stride, bool is_first, Sum&&... sum) {
     for (const double* end = rows + depth; rows != end; ++rows, strip += D::size) {
       D b = load_doubles<D>(strip);
-      ((sum = fused_minus(D(rows[Row * row_stride]), b, sum)), ...);
+      ((sum = fnma(D(rows[Row * row_stride]), b, sum)), ...);
     }
     if (!is_first) ((sum = sum + load_doubles<D>(sums + Row * stride)), ...);
     (store_doubles(sums + Row * stride, sum), ...);

@@ -1,4 +1,4 @@
-// How a lane reads its share of a few lines. A line is a row of a, or what b has for a column of out. Lines past the
+// How a lane reads its part of a few lines. A line is a row of a, or what b has for a column of out. Lines past the
 // last repeat an earlier one, and their sums are never used. If it is_aligned(), a reader takes a run of Length terms
 // of each line at once.
 //

@@ -53,7 +53,7 @@ class rough_exponentials {
   [[nodiscard]] HALF16_HOST_INLINE double finish(const unmasked_range<Format>& range, double sum) const {
     if (!suits(range)) return 0;
     const double top = range.top(false);
-    const wide_lane fraction = fused_minus(wide_lane(top), scale_.rate, float(steps_to(top)) / 8);
+    const wide_lane fraction = fnma(wide_lane(top), scale_.rate, float(steps_to(top)) / 8);
     return value_of(polynomial<economized_exp2>(fraction) * (two_to(-lift) / eighth_powers::mean_gain) * sum);
   }
 
@@ -100,16 +100,16 @@ class rough_exponentials {
       doubles_for<One> sum;
       One lost;
       for (const size_t end = (std::min)(n, i + sum_loop::chain * F::size); i < end; i += F::size) {
-        const F element = at_least(F::load(i < whole ? x + i : &last[0]), lowest);
-        const F shifted = fused(element, steps_per_unit, shift);
+        const F element = max(F::load(i < whole ? x + i : &last[0]), lowest);
+        const F shifted = fma(element, steps_per_unit, shift);
         const F minus_k = shift - shifted;
-        const F r = fused(fused(minus_k, high_step_, element), scale, minus_k * low_step_);  // The inner one is exact.
+        const F r = fma(fma(minus_k, high_step_, element), scale, minus_k * low_step_);  // The inner one is exact.
         // Taylor's series, with the r^5 term folded into r^3.
-        const F q = fused(r * r, fused(fused(r, 1.0F / 24, 0.16668043F), r, 0.5F), r);
+        const F q = fma(r * r, fma(fma(r, 1.0F / 24, 0.16668043F), r, 0.5F), r);
         const F s = add_bits(one_of_eight(&table.bits[0], shifted), shifted.template shifted_left<20>());
-        const F term = fused(s, q, s);
+        const F term = fma(s, q, s);
         if (saved != nullptr) term.store(saved + i);
-        lost = lost + added_up(fused(s, q, s - term));
+        lost = lost + added_up(fma(s, q, s - term));
         sum = sum + added_up_in_doubles(term);
       }
       total += bit_cast<double>(total_of_lanes(sum + as_doubles(lost)));

@@ -52,7 +52,7 @@ __device__ void include_fragment(unmasked_range<Format>& extent, const tile_frag
   for (int k = 0; k < elements_in_fragment; ++k) {
     const gpu_float element = float_at<Format>(x, k);
     greatest = greater_or_nan(greatest, uint32(element.part[0]));
-    least = lesser_number(least, uint32(fused(element, gpu_float(), element).part[0]));  // A mask becomes NaN.
+    least = lesser_number(least, uint32(fma(element, gpu_float(), element).part[0]));  // A mask becomes NaN.
   }
   extent.include(round_to<Format>(::__uint_as_float(greatest)));
   if ((least & binary32::magnitude) < binary32::infinity) extent.include(round_to<Format>(::__uint_as_float(least)));

@@ -46,7 +46,7 @@ struct double_dot_loop {
   template <class F>
   HALF16_HOST_INLINE static void add(const F& terms, double* sums, F& sizes, F& least) {
     sizes = sizes + magnitude(terms);
-    least = at_most(least, half_binade(terms));
+    least = min(least, half_binade(terms));
     float items[size_t{F::size}];
     terms.store(&items[0]);
     HALF16_UNROLL

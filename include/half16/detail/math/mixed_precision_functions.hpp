@@ -1,11 +1,12 @@
-// Powers, angles and the functions of an integer, on exact numbers. unheld_arithmetic.hpp says what `exactly` is.
+// Powers, angles and the functions of an integer, on exact numbers. mixed_precision_arithmetic.hpp says what `exactly`
+// is.
 //
 // Each starts from an estimate in double. Its few roundings leave it within 2^-42 of the result even for a power, whose
 // error grows with its exponent of up to 140. If a midpoint lies within 2^-36, long numbers tell the side.
 #pragma once
 
 #include "kernels.hpp"
-#include "unheld_arithmetic.hpp"
+#include "mixed_precision_arithmetic.hpp"
 
 namespace h16::detail {
 
@@ -191,7 +192,7 @@ HALF16_FUNCTION constexpr H exactly(Kernel, exact_number n) {
   constexpr int s = is_same<Kernel, asinh_kernel> ? 1 : -1;
   if (n.negative && s < 0) return H::from_bits(format_of<H>::nan);
   const F size = estimate_of<F>(n.size());
-  const candidates<H> found(logarithm<log2_series<F>>(1, size + root(size * size + s)) * exact_ln_2);
+  const candidates<H> found(logarithm<log2_series<F>>(1, size + sqrt(size * size + s)) * exact_ln_2);
   if (!found.are_two()) return found.pick(0, n.negative);
   L rising = as_long<L>(found.midpoint());
   L falling = as_long<L>(found.midpoint().negated());

@@ -6,7 +6,7 @@
 // 3. Everything else runs on exact_number.
 #pragma once
 
-#include "../math/unheld_functions.hpp"
+#include "../math/mixed_precision_functions.hpp"
 #include "evaluate.hpp"
 
 namespace h16::detail {
@@ -35,7 +35,7 @@ inline constexpr bool always_takes_stand_ins =
 // Whether, on operands of these types, the first case above can fail to apply.
 template <class Kernel, class... A>
 HALF16_INLINE constexpr bool rounding_first_may_differ() {
-  if constexpr (!(may_be_unheld<A> || ...)) {
+  if constexpr (!(may_be_unrepresentable<A> || ...)) {
     return false;
   } else if constexpr (Kernel::arity == 1 && (is_exact_operand<A> || ...)) {
     static_assert(commutes_with_rounding<Kernel>,
@@ -48,8 +48,8 @@ HALF16_INLINE constexpr bool rounding_first_may_differ() {
 }
 
 template <class H, class... A>
-HALF16_INLINE constexpr bool are_held(const A&... a) {
-  return (is_held_by<format_of<H>>(a) && ...);
+HALF16_INLINE constexpr bool are_representable(const A&... a) {
+  return (is_representable_in<format_of<H>>(a) && ...);
 }
 
 template <class Kernel, class H, class... A>
@@ -82,7 +82,7 @@ HALF16_OUT_OF_LINE constexpr auto in_double_or_exactly(A... a) {
 
 // Whether y, a result rounded to nearest in a lane, rounds to H as the exact result does. Rounding is monotonic, so it
 // does unless it is a midpoint, whose low bits are all 0. If FTZ or DAZ has touched a product or a quotient, y is 0 or
-// not finite. In a sum from 2^-100 on, a term that they flush is under half of y's last place.
+// not finite. In a sum from 2^-100 on, a term that they flush is under half an ulp of y.
 template <class H, class F>
 HALF16_INLINE constexpr bool is_safe_to_round(const F& y) {
   using format = typename F::format;
@@ -94,7 +94,7 @@ HALF16_INLINE constexpr bool is_safe_to_round(const F& y) {
 // The second and third cases. A GPU, where double is slow and a call is dear, has the lane of float inline. A CPU first
 // tries one plain operation beside a float or a double, which keeps a loop over `h *= f` quick.
 template <class Kernel, class H, class... A>
-HALF16_INLINE constexpr auto call_unheld(const A&... a) {
+HALF16_INLINE constexpr auto call_mixed_precision(const A&... a) {
   if constexpr (runs_in_lanes<Kernel>) {
 #if HALF16_DEVICE
     if (!at_compile_time() && (fits<float>(a) && ...)) return in_one_lane<Kernel, H, usual_lane>(a...);

@@ -1,4 +1,5 @@
-// A call on batches beside a single value that the 16-bit type does not hold. It has the cases of unheld_call.hpp.
+// A call on batches beside a single value that the 16-bit type does not hold. It has the cases of
+// mixed_precision_call.hpp.
 #pragma once
 
 #include "../../simd/doubles.hpp"
@@ -58,13 +59,13 @@ HALF16_INLINE auto in_memory(const batch<T, F>& x) {
 template <class Kernel, class T, int Size, class... Stored>
 HALF16_PER_FLAGS HALF16_NOINLINE numbers<T, Size> one_at_a_time(const Stored&... a) {
   numbers<T, Size> results{};
-  for (size_t i = 0; i < Size; ++i) results.items[i] = as_number<T>(call_unheld<Kernel, T>(a[i]...));
+  for (size_t i = 0; i < Size; ++i) results.items[i] = as_number<T>(call_mixed_precision<Kernel, T>(a[i]...));
   return results;
 }
 
 // A comparison gives 1 or 0.
 template <class Kernel, class Batch, class... A>
-HALF16_INLINE Batch on_unheld_batches(const A&... a) {
+HALF16_INLINE Batch on_mixed_precision_batches(const A&... a) {
   using T = typename Batch::number;
   using F = typename Batch::lanes;
   if constexpr (runs_in_lanes<Kernel>) {
@@ -89,16 +90,16 @@ HALF16_INLINE Batch on_unheld_batches(const A&... a) {
 
 // The same out of line, so that a fused function whose operands are held keeps its registers and stays small.
 template <class Kernel, class Batch>
-struct unheld_step {
+struct mixed_precision_step {
   using results = numbers<typename Batch::number, Batch::lanes::size>;
 
   template <class... Stored>
   HALF16_PER_FLAGS HALF16_NOINLINE static results of(const Stored&... a) {
-    return Batch::target::template enter<unheld_step>(a...);
+    return Batch::target::template enter<mixed_precision_step>(a...);
   }
   template <class F, class... Stored>
   HALF16_INLINE static results run(const Stored&... a) {
-    return on_unheld_batches<Kernel, Batch>(loaded(a)...).elements();
+    return on_mixed_precision_batches<Kernel, Batch>(loaded(a)...).elements();
   }
 
  private:

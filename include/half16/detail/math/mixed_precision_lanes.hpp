@@ -47,7 +47,7 @@ HALF16_INLINE constexpr bool fits([[maybe_unused]] const T& x) {
   } else {
     const exact_number value = exact_value(x);
     const bool is_in_reach = value.exponent >= -reach_of<Lane> && value.exponent < reach_of<Lane>;
-    return is_held_by<format_of<Lane>>(x) && (is_in_reach || value.is_zero() || !value.is_finite());
+    return is_representable_in<format_of<Lane>>(x) && (is_in_reach || value.is_zero() || !value.is_finite());
   }
 }
 

@@ -8,7 +8,7 @@
 #include "division.hpp"
 #include "integral.hpp"
 #include "long_functions.hpp"
-#include "unheld_in_lanes.hpp"
+#include "mixed_precision_lanes.hpp"
 
 namespace h16::detail {
 
@@ -90,8 +90,8 @@ struct whole_division {
     const int side = compare(rest.with_exponent(rest.exponent + 1), b.size());
     if (side < 0 || (side == 0 && quotient.words[0] % 2 == 0)) return;
     quotient.add(wide_integer<Words>{{1}});
-    // The rest is in b's binade, with a last place that is no finer, or in the one below. The difference is at most
-    // |b| / 2, so it fits 64 bits of the finer place.
+    // The rest is in b's binade, with an ulp that is no finer, or in the one below. The difference is at most
+    // |b| / 2, so it fits 64 bits of the finer ulp.
     const uint64 difference = (b.significand << (b.exponent - rest.exponent)) - rest.significand;
     rest = exact_number::scaled(true, difference, rest.exponent - 63);
   }
