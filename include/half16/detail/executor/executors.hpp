@@ -49,7 +49,7 @@ inline constexpr threads parallel{threads::unlimited};
 }  // namespace HALF16_THREADING
 
 // A CUDA stream, on which a call queues its work and returns. With a workspace in device memory, calls allocate
-// nothing.
+// nothing. It must overlap none of their arrays, and serve one stream at a time.
 class gpu {
   using size_t = detail::size_t;
 
@@ -58,7 +58,8 @@ class gpu {
   HALF16_HOST_FUNCTION constexpr gpu(CUstream_st* stream, void* workspace, size_t bytes)
       : stream_(stream), workspace_(workspace), workspace_bytes_(bytes), has_workspace_(true) {}
 
-  // On this one, calls check their arguments, queue nothing, and raise `bytes` to the workspace that they want.
+  // On this one, calls check their arguments, queue nothing, and raise `bytes` to the workspace that they want. That is
+  // also enough for the same call on fewer or shorter rows.
   [[nodiscard]] HALF16_HOST_FUNCTION static constexpr gpu dry_run(size_t& bytes) {
     gpu on;
     on.wanted_bytes_ = &bytes;

@@ -1,5 +1,5 @@
-// Device memory in which the blocks of one call leave their results for its next launch. No other call can reach it, so
-// calls need no lock, and cannot spoil each other.
+// Device memory in which the blocks of one call leave their results for its next launch. No call that runs at the same
+// time has the same memory, so calls need no lock, and cannot spoil each other.
 #pragma once
 
 #include "../../view/array_checks.hpp"
@@ -21,12 +21,12 @@ class relaxed_capture_mode {
 };
 
 // Calls queue(scratch) with that many bytes, which may hold anything: the caller's workspace if there is one, and
-// otherwise memory from the stream-ordered pool. It passes null if no bytes are wanted or none can be had, and `queue`
-// must then give each output a single block.
+// otherwise memory from the stream-ordered pool. It passes null if the memory is not needed or cannot be had, and
+// `queue` must then give each output a single block.
 template <class Queue>
-HALF16_LAUNCHER status with_scratch(const gpu& on, size_t bytes, Queue queue) {
+HALF16_LAUNCHER status with_scratch(const gpu& on, bool is_needed, size_t bytes, Queue queue) {
   if (size_t* const wanted = on.wanted_bytes(); wanted != nullptr && bytes > *wanted) *wanted = bytes;
-  if (bytes == 0 || on.wanted_bytes() != nullptr) return queue(nullptr);
+  if (!is_needed || on.wanted_bytes() != nullptr) return queue(nullptr);
   if (on.has_workspace()) {
     const bool fits = check_array(static_cast<uint64*>(on.workspace())) == status::ok && on.workspace_bytes() >= bytes;
     return fits ? queue(on.workspace()) : status::bad_workspace;

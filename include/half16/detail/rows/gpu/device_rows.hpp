@@ -86,8 +86,9 @@ HALF16_LAUNCHER status run_rows(const gpu& on, const row_call<Op>& call) {
     return launch_blocks(on, grid, short_rows_kernel<Op, T>, call.op, length, call.in, call.out, -1);
   }
   // Every block of a divided row reads what all the others found, so the parts are fewer than a sum's.
-  const unsigned parts = parts_of_row(rows, n, 5, blocks_to_fill_a_gpu / 4);
-  return with_scratch(on, parts == 1 ? 0 : rows * parts * sizeof(part_results<Op>), [&](void* scratch) {
+  const row_division division(rows, n, 5, blocks_to_fill_a_gpu / 4);
+  const unsigned parts = division.parts;
+  return with_scratch(on, parts > 1, division.most_parts * sizeof(part_results<Op>), [&](void* scratch) {
     return scratch != nullptr ? launch_divided_rows(on, call, length, parts, static_cast<part_results<Op>*>(scratch))
                               : launch_blocks(on, rows, long_rows_kernel<Op, T>, call.op, length, call.in, call.out);
   });

@@ -58,9 +58,10 @@ HALF16_LAUNCHER status launch_long_statistics(const gpu& on, R* out, matrix_view
                                               matrix_view<const Others>... others) {
   using Total = atomic_total<partial_statistic<Kind, T, 1 + sizeof...(Others)>>;
   const size_t rows = in.rows();
-  const unsigned parts = parts_of_row(rows, in.cols(), 4, blocks_to_fill_a_gpu);
-  const size_t bytes = parts == 1 ? 0 : rows * sizeof(Total);
-  return with_scratch(on, bytes, [&](void* scratch) {
+  const row_division division(rows, in.cols(), 4, blocks_to_fill_a_gpu);
+  const unsigned parts = division.parts;
+  const size_t bytes = division.most_rows * sizeof(Total);
+  return with_scratch(on, parts > 1, bytes, [&](void* scratch) {
     const auto kernel = long_statistics_kernel<Kind, R, Total, T, Others...>;
     auto* const totals = static_cast<Total*>(scratch);
     if (totals == nullptr) return launch_blocks(on, rows, kernel, out, totals, 1U, in, others...);
