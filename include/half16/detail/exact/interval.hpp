@@ -60,7 +60,8 @@ HALF16_INLINE F ready_to_narrow(const F& end, int floats_outward = 0) {
 // binary16: with their own roundings, the factors are (1 - 5v)(1 + v) < 1 - 4v, and (1 + 6v)(1 - v) > 1 + 4v. What
 //           underflows in float is far below half the least number, so both ends round to the same zero.
 // bfloat16: the ends are the fourth floats on either side of y. Four such steps span at least 4v |y|, and each is at
-//           least 2^-149, twice what a rounding that underflows can lose. So any of the roundings may have underflowed.
+//           least 2^-149, twice what a rounding that underflows can lose. So any of the roundings may have underflowed,
+//           provided that no factor after it exceeds 1.
 template <class Format, class F>
 HALF16_INLINE interval<F> around_float(const F& y) {
   if constexpr (has_range_of_float<Format>) {
@@ -98,7 +99,8 @@ HALF16_INLINE D rounded_to_ulp(const D& x, const D& size) {
   return (x + anchor) - anchor;
 }
 
-// Always a midpoint, a number of Format or zero. Where a narrow interval holds a midpoint or zero, it is that one.
+// A midpoint, a number or zero, as Format would have them if its exponents had no upper limit. Where a narrow interval
+// holds a midpoint or zero, it is that one. If an end is not finite it is NaN, and no comparison with it holds.
 template <class Format, class D>
 HALF16_INLINE D boundary_in(const interval<D>& y) {
   const D by_width = (y.high - y.low) * two_to(Format::fraction_bits + 3);

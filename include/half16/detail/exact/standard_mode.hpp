@@ -1,5 +1,7 @@
 // How a CPU keeps subnormal floats, which bfloat16's subnormals are. Rows and products clear FTZ and DAZ, and round to
 // nearest, for as long as a call lasts, so that no proof has to allow for flushing. OpenMP's threads borrow that mode.
+// Only x86-64 and AArch64 have lanes of float. On other targets this does nothing, and the caller's rounding mode must
+// be the default, as it must be for the few constants that a call works out before.
 #pragma once
 
 #include "../base/traits.hpp"

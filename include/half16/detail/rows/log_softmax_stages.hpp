@@ -24,8 +24,11 @@ class log_softmax_row {
  public:
   HALF16_INLINE log_softmax_row() {}
 
-  // L may be tiny, so it is ln(1 + X), where X = T - 1 is found without cancelling. If the top has no equal, X is the
-  // sum of the other terms. Otherwise T >= 1.75, and the subtraction adds only u, which the 40u has room for.
+  // L may be tiny, so it is ln(1 + X), where X = T - 1 is found without cancelling. T less the terms below the top is
+  // the number of tops. Where T < 4, the sums' errors are far too small to hide whether that is 1.
+  // - If it is, X is the sum of the other terms.
+  // - Otherwise T >= 2, or T is the CPU's rough sum, which leaves below_top at 0 and is used only above 1.75. X is then
+  //   T - 1, and the subtraction adds only u, which the 40u has room for.
   //
   // Let the sum that is used be within r. An error dX moves L by dX / (1 + X). In the first case that is at most
   // r X / (1 + X) <= r min(L, 1), and in the second r T / T, with 1/16 more for the higher orders.
@@ -40,7 +43,7 @@ class log_softmax_row {
   HALF16_INLINE log_softmax_row(const Op& op, const row_length& n, unmasked_range<Format> range,
                                 const exponential_sums<double, true>& sums)
       : scale_(op.scale.value), top_(range.top(op.scale.is_negative())), is_nan_(range.is_nan()) {
-    const bool is_top_apart = holds(lane(sums.terms) - sums.below_top < 1.5F);
+    const bool is_top_apart = holds((lane(sums.terms) - sums.below_top < 1.5F) & (lane(sums.terms) < 4));
     const bool is_alone = is_top_apart && range.is_constant();
     if (!is_nan_ && !is_alone)
       log_ = value_of(log_of_one_plus(is_top_apart ? lane(sums.below_top) : lane(sums.terms) - 1));

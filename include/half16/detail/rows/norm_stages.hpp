@@ -183,9 +183,10 @@ class norm_row {
   // With exact moments, r^2 / n = n offset^2 <= V, so A <= 2V. There are two cases.
   // 1. c is a multiple of half the unit. Then r and s + r are too, and c (s + r) and A are multiples of unit^2 / 4 that
   //    are at most Q <= 2^48 unit^2. All are exact. Only r^2 / n and the last sum round, and V is within 4u.
-  // 2. Otherwise |c|, and so |m|, is under half of every |x| but 0. Then each |x - m| >= |m|, so s^2 / n <= V. The
-  //    roundings of r, s + r and the product lose at most 4u V together, that of A 2u V, those of r^2 / n 5u V, and the
-  //    last sum u V: 12u in all.
+  // 2. The unit is at most the ulp of the least nonzero |x|, so any c from half of that |x| up falls under 1. Otherwise
+  //    |c|, and so |m|, is under half of every |x| but 0. Then each |x - m| >= |m|, so s^2 / n <= V. The roundings of
+  //    r, s + r and the product lose at most 4u V together, that of A 2u V, those of r^2 / n 5u V, and the last sum
+  //    u V: 12u in all.
   //
   // With inexact moments, q is off by e Q, and s^2 / n by 2 |S| e sqrt(n Q) / n <= 2e Q. The same 12 roundings are each
   // of at most Q. The mean is off by e sqrt(n Q) / n, unless s is exact after all.

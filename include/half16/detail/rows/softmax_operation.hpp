@@ -1,9 +1,9 @@
 // softmax and log_softmax as operations on rows, and their last stage.
 //
 // By the Lindemann-Weierstrass theorem, exponentials of distinct rational numbers are linearly independent over the
-// rationals. So no output is a midpoint, except the 1 / n of a constant row. But no bound is known on how near one may
-// come. This stage is right unless what it compares agrees to 208 bits, and is not one of the cases that it decides by
-// reasoning. The names t, T and L are those of softmax_stages.hpp.
+// rationals. So no output is a midpoint, except the 1 / k of a row whose k unmasked elements all have t = 0. But no
+// bound is known on how near one may come. This stage is right unless what it compares agrees to 208 bits, and is not
+// one of the cases that it decides by reasoning. The names t, T and L are those of softmax_stages.hpp.
 #pragma once
 
 #include "log_softmax_stages.hpp"
@@ -122,7 +122,7 @@ class exact_softmax {
   // y > M just if e^-t > M T. Where the two agree to within the errors, y is taken to be below M. That is right in the
   // cases that come that near by their structure, in all of which y is about 1 / k, for a power of two k. Such a y is a
   // midpoint only if it is half of binary16's least number.
-  // - In a constant row y is that midpoint, and the tie goes to the even neighbour, which is 0.
+  // - Where all t are 0, y is that midpoint, and the tie goes to the even neighbour, which is 0.
   // - Terms too small to count make T larger, and so y smaller.
   // - With a tiny scale, the other elements may lie evenly about x, so that only second-order terms are left. Those
   // make

@@ -3,7 +3,8 @@
 //
 //   t = |scale (x - top)|,   T = sum of e^-t,   softmax = e^-t / T,   log_softmax = -t - L,   L = ln(T).
 //
-// A mask makes t infinite. The top's term is 1, so 1 <= T <= n. The terms of the proofs are in exact/one_lane.hpp.
+// A mask is an element -inf. Whatever the scale, it is never the top, and its t is infinite. The top's term is 1, so 1
+// <= T <= n. The terms of the proofs are in exact/one_lane.hpp.
 #pragma once
 
 #include "../exact/keys.hpp"
@@ -39,7 +40,7 @@ struct unmasked_range : greatest_keys<unmasked_range<Format>, 2> {
 };
 
 // 2^r for |r| <= 1/2: Taylor's series, less the multiples of Chebyshev's polynomials that take it from degree 13 to 9.
-// Those multiples add up to 1.4e-14 in size, and 2^r >= 0.707, so they are within 176u. Rounding the coefficients, the
+// Those multiples add up to 1.38e-14 in size, and 2^r >= 0.707, so they are within 176u. Rounding the coefficients, the
 // terms past degree 13 and Horner's rule, in which each step's error is damped by r, add under 16u.
 // tests/rows/bounds_test.cpp measures it.
 struct economized_exp2 {
@@ -147,9 +148,9 @@ HALF16_INLINE wide_lane error_of_term(const softmax_scale& scale, const unmasked
   return fma(t, 4 * double_roundoff, double{economized_exp2::error});
 }
 
-// Past this t a term is under 2^-64 of the least number of Format, as 0.7 > ln(2).
+// Past this t a term is under 2^-64 of the least number of Format, as 0.7 > ln(2) and the division rounds up.
 template <class Format>
-inline constexpr int negligible_t = (64 - Format::unit_exponent) * 7 / 10;
+inline constexpr int negligible_t = ((64 - Format::unit_exponent) * 7 + 9) / 10;
 
 template <class Format>
 class softmax_row {
@@ -200,8 +201,8 @@ class softmax_row {
   bool is_nan_ = false;
 };
 
-// An output of softmax is rational only in a constant row, and then a tie only at 1 / 2^25, which the last stage has
-// time for.
+// An output of softmax is rational, but for 0, only where all k unmasked elements have t = 0. It is then 1 / k, which
+// is a tie only at 1 / 2^25, which the last stage has time for.
 struct no_ties {
   template <class... Facts>
   HALF16_INLINE explicit no_ties(Facts... /*of_row*/) {}

@@ -28,7 +28,7 @@ struct grid_shape {
 template <class... Parameters, class... Arguments>
 HALF16_LAUNCHER status launch_blocks(const gpu& on, grid_shape grid, void (*kernel)(Parameters...),
                                      Arguments... arguments) {
-  // No memory holds an array that needs more.
+  // That takes over 2^40 elements.
   if (grid.blocks > size_t{highest<int>}) return status::bad_layout;
   if (on.wanted_bytes() != nullptr) return status::ok;
   cudaLaunchConfig_t config{};

@@ -97,15 +97,16 @@ class row_layout {
 
   // A null array is all padding.
   [[nodiscard]] __device__ fragment load(const void* array, uint16 padding) const {
+    if (array == nullptr) return fragment::filled(padding);
     const uint16* const from = static_cast<const uint16*>(array) + start_;
     fragment x;
-    if (array != nullptr && is_whole(from)) {
+    if (is_whole(from)) {
 #pragma unroll
       for (int c = 0; c < Chunks; ++c) x.set_chunk(c, *reinterpret_cast<const uint4*>(from + offset_of(c)));
     } else {
 #pragma unroll
       for (int c = 0; c < Chunks; ++c) {
-        x.set_chunk(c, gather_chunk(from + offset_of(c), array == nullptr ? 0 : in_chunk(c), padding));
+        x.set_chunk(c, gather_chunk(from + offset_of(c), in_chunk(c), padding));
       }
     }
     return x;

@@ -16,7 +16,8 @@
 //
 // In bfloat16 a product may underflow, so that 3 fails by up to 2^-149 for each. Its anchor takes both factors to be
 // 2^-36 larger, so C >= 2^-71, and that loss is under v^2 C. The test of 5 then passes only for a unit over 2^-119,
-// where nothing underflows. If anything overflows, the sum is not finite, and is not used.
+// where nothing underflows. If anything overflows, the sum is not finite, and is not used. In binary16 C may be 0, but
+// only if all the products are.
 #pragma once
 
 #include "strip.hpp"

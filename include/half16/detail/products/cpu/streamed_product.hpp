@@ -101,7 +101,8 @@ class streamed_product {
     const size_t unknown = sign_zeros(part, sums);
     if (unknown > many) return packed_product<H, R>(set_, p_, first, cols, exact_).write();
 
-    // Only ties need the units, so they are not found until many outputs are open.
+    // Only ties need the units, so they are not found until many outputs are open. A unit of 0 shows no sum exact
+    // but one of zeros.
     for (size_t j = 0; j < cols; ++j) col_units_[j] = 0;
     double row_units[most_streamed_rows]{};
     size_t count = round_sums(part, sums, row_units);

@@ -71,7 +71,8 @@ class tile_sums {
     if (first < in_whole_steps) add_whole_steps(a, b, first, stride, in_whole_steps);
   }
 
-  // The most additions that a term passes through in one slice.
+  // The most additions that a term passes through in one slice. PTX defines an mma on doubles as fused multiply-adds,
+  // each rounded to nearest, so one of four terms counts as four.
   __device__ static size_t additions(size_t depth, unsigned slices) {
     const size_t steps = (depth / Tile::step >> top_bit(slices)) + 2;
     return Tile::rows == 1 ? steps * run_length + top_bit(Tile::lanes_along) : steps * Tile::step;

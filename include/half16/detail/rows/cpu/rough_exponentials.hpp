@@ -1,16 +1,19 @@
 // The terms of softmax in lanes of float, which is twice as fast as double and leaves their sum within 2^-27. That
 // decides all the outputs of most rows. The others are summed again.
 //
-// Let k be the integer nearest 8 scale x / ln(2), and r = scale x - k ln(2) / 8, so that |r| < 0.0436. Then e^(scale x)
-// is s (1 + q), where s = 2^(k/8) comes from a table, and q = e^r - 1 from a polynomial. In units of 2^-29, which is
-// half an ulp of a float between 2^-5 and 2^-4:
+// Let k be the integer nearest 8 scale x / ln(2), and r = scale x - k ln(2) / 8, so that |r| < 0.0436. That, and the
+// cancelling below, need |k| to be at most about 2^15, which `suits` sees to. Then e^(scale x) is s (1 + q), where s =
+// 2^(k/8) comes from a table, and q = e^r - 1 from a polynomial. In units of 2^-29, which is half an ulp of a float
+// between 2^-5 and 2^-4:
 //
 //   r is off by 1, for its last rounding. The step is split in two floats, and k times the first cancels exactly.
 //   q is off by 1 more for its own last rounding, and by 0.25 for the polynomial and the roundings inside it.
-//   s is within 1.48 of a common multiple of 2^(k/8), which `finish` divides out.
+//   s is within 1.49 of a common multiple of 2^(k/8), which `finish` divides out.
 //
-// As 1 + q > 0.957, a term is within 2.25 / 0.957 + 1.48 < 3.9 units, and 2^-27 is 4. The term's own rounding to float
-// is found by an fma, and added up too. tests/rows/bounds_test.cpp measures the bound on every input below many tops.
+// As 1 + q > 0.957, a term is within 2.25 / 0.957 + 1.49 < 3.9 units, and 2^-27 is 4. The term's own rounding to float
+// is found by an fma, and added up too. The 0.1 unit to spare covers the second float of the step (0.01), the adding up
+// of those roundings (2^-41) and `finish` (2^-40). tests/rows/bounds_test.cpp measures the bound on every input below
+// many tops.
 #pragma once
 
 #include "../softmax_stages.hpp"

@@ -19,6 +19,7 @@ struct double_dot_loop {
   // The bits of the exact total, or 0 where this way cannot tell them, as for a zero's sign.
   template <class Lanes, class T>
   HALF16_HOST_INLINE static uint64 run(size_t n, const T* a, const T* b) {
+    static_assert(!has_range_of_float<format_of<T>>, "each product must be exact and normal in float");
     if constexpr (Lanes::size == 1) {
       return 0;
     } else {
