@@ -108,6 +108,6 @@ std::string device_double(int way, const Arrays& arrays) {
 int failures_with_null_arrays() {
   half16* const null = nullptr;
   return (apply(op::erf, nullptr, null, 0) != cudaSuccess) + (apply(op::erf, null, null, 0, nullptr) != cudaSuccess) +
-         (apply(op::sub, 0, 0, null, 0) != cudaSuccess) + (apply(op::sub, nullptr, null, null, 0) != cudaSuccess) +
+         (apply(op::sub, null, 0, null, 0) != cudaSuccess) + (apply(op::sub, nullptr, null, null, 0) != cudaSuccess) +
          (apply<Divide>({}, null, null, null, 0) != cudaSuccess);
 }
