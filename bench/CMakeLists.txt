@@ -24,21 +24,6 @@ endfunction()
 half16_add_scalar_calls(baseline)
 half16_add_scalar_calls(native -march=native)
 
-# Two targets are set against the first release, whose headers come from the repository's history.
-set(first_release ${CMAKE_CURRENT_BINARY_DIR}/first_release)
-execute_process(COMMAND git archive --output=${first_release}.tar 789dfe9 include
-                WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} RESULT_VARIABLE no_history ERROR_QUIET)
-if(no_history)
-  message(STATUS "half16: git has no history here, so the first release is not benchmarked")
-else()
-  file(ARCHIVE_EXTRACT INPUT ${first_release}.tar DESTINATION ${first_release})
-  add_library(half16_first_release STATIC peers/first_release.cpp)
-  target_include_directories(half16_first_release PRIVATE .)
-  target_include_directories(half16_first_release SYSTEM PRIVATE ${first_release}/include)
-  target_compile_definitions(half16_first_release PRIVATE h16=h16_first_release INTERFACE BENCH_FIRST_RELEASE)
-  target_link_libraries(half16_bench PRIVATE half16_first_release)
-endif()
-
 # SLEEF and Eigen choose their instructions at compile time. Renaming Eigen's namespace keeps the linker from mixing the
 # two builds of its templates.
 function(half16_add_peers isa)
@@ -49,9 +34,13 @@ function(half16_add_peers isa)
   target_link_libraries(half16_bench PRIVATE half16_peers_${isa})
 endfunction()
 
+set(software "${CMAKE_CXX_COMPILER_ID} C++ ${CMAKE_CXX_COMPILER_VERSION}")
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
   find_package(Eigen3 REQUIRED NO_MODULE)
   find_library(HALF16_SLEEF_LIBRARY sleef REQUIRED)
+  file(REAL_PATH ${HALF16_SLEEF_LIBRARY} sleef_file)
+  string(REGEX MATCH "[0-9][0-9.]*$" sleef_version ${sleef_file})
+  string(APPEND software ", SLEEF ${sleef_version}, Eigen ${Eigen3_VERSION}")
   half16_add_peers(avx2)
   # GCC 12 warns about the deliberately undefined vectors inside its own AVX-512 intrinsics.
   half16_add_peers(avx512 -mavx512f -mavx512bw -mavx512dq -mavx512vl -Wno-uninitialized
@@ -65,19 +54,20 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
 else()
   message(STATUS "half16: SLEEF and Eigen are benchmarked on x86-64 only, so they are skipped")
 endif()
+file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/build.version "${software}") # For the report.
 
 if(CMAKE_CUDA_COMPILER)
   file(GLOB gpu_sources CONFIGURE_DEPENDS gpu/*.cu)
-  list(FILTER gpu_sources EXCLUDE REGEX "/products\\.cu$")
+  list(FILTER gpu_sources EXCLUDE REGEX "/(main|products)\\.cu$")
+  add_library(half16_gpu_bench_main OBJECT gpu/main.cu)
+  target_link_libraries(half16_gpu_bench_main PUBLIC half16_bench_harness)
   add_executable(half16_gpu_bench ${gpu_sources})
-  target_link_libraries(half16_gpu_bench PRIVATE half16_bench_harness)
-  target_compile_definitions(half16_gpu_bench PRIVATE RESULTS_FILE="gpu.csv")
+  target_link_libraries(half16_gpu_bench PRIVATE half16_gpu_bench_main)
 
   # A program of its own, so that the rest run without cuBLAS. The driver takes the latest PTX that suits the card.
   if(TARGET CUDA::cublas)
-    add_executable(half16_gpu_products_bench gpu/main.cu gpu/products.cu)
-    target_link_libraries(half16_gpu_products_bench PRIVATE half16_bench_harness CUDA::cublas)
-    target_compile_definitions(half16_gpu_products_bench PRIVATE RESULTS_FILE="gpu_products.csv")
+    add_executable(half16_gpu_products_bench gpu/products.cu)
+    target_link_libraries(half16_gpu_products_bench PRIVATE half16_gpu_bench_main CUDA::cublas)
     set_target_properties(half16_gpu_products_bench PROPERTIES CUDA_ARCHITECTURES "75-virtual;80-virtual;90-virtual")
   else()
     message(STATUS "half16: cuBLAS not found, so products are not benchmarked on the GPU")

@@ -5,6 +5,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <exception>
+#include <filesystem>
 #include <fstream>
 #include <map>
 #include <stdexcept>
@@ -51,7 +52,7 @@ void add(const Row& row, const Contender& contender) {
   const std::string name = row.table + "/" + row.name + "/" + contender.name;
   const std::size_t place = results.size();
   place_of_benchmark[name] = place;
-  results.push_back({row, contender.name, contender.role, HUGE_VAL, {}});
+  results.push_back({row, contender.name, HUGE_VAL, {}});
 
   const auto body = [contender, place](benchmark::State& state) {
     contender.body(state);
@@ -77,9 +78,9 @@ void save(const std::string& name, const void* data, std::size_t bytes) {
   }
 }
 
-int run(int argc, char** argv, const std::string& results_file) {
+int run(int argc, char** argv) {
   // Short repetitions in random order, so that a noisy spell falls on all contenders alike. Later flags override these.
-  char defaults[][48] = {"--benchmark_min_time=0.01", "--benchmark_repetitions=7",
+  char defaults[][48] = {"--benchmark_min_time=0.01", "--benchmark_repetitions=5",
                          "--benchmark_enable_random_interleaving=true"};
   std::vector<char*> arguments(argv, argv + argc);
   arguments.insert(arguments.begin() + 1, std::begin(defaults), std::end(defaults));
@@ -97,7 +98,7 @@ int run(int argc, char** argv, const std::string& results_file) {
     BestTimeReporter reporter;
     benchmark::RunSpecifiedBenchmarks(&reporter);
     const std::string csv = to_csv(results);
-    save(results_file, csv.data(), csv.size());
+    save(std::filesystem::path(argv[0]).stem().string() + ".csv", csv.data(), csv.size());
   } catch (const std::exception& error) {
     std::fprintf(stderr, "%s: %s\n", argv[0], error.what());
     return 1;

@@ -5,7 +5,6 @@
 #include <benchmark/benchmark.h>
 
 #include <cstddef>
-#include <cstdint>
 #include <functional>
 #include <string>
 
@@ -20,16 +19,8 @@ struct Row {
   std::string name;
 };
 
-enum class Role : std::uint8_t {
-  ours,
-  peer,     // Ours is rated against the fastest of these.
-  context,  // Only shown.
-  copy,     // Moves the same bytes and computes nothing.
-};
-
 struct Contender {
-  std::string name;
-  Role role;
+  std::string name;                               // "half16", a peer, or half16 on some unusual input.
   std::function<void(benchmark::State&)> body;    // Prepares its arrays, then calls measure.
   std::function<std::size_t()> count_wrong = {};  // Called at most once, and not timed.
 };
@@ -55,6 +46,6 @@ struct Suite {
 };
 
 // Takes Google Benchmark's flags, runs the suites, saves the results and prints the summary. Returns the exit status.
-int run(int argc, char** argv, const std::string& results_file);
+int run(int argc, char** argv);
 
 }  // namespace bench

@@ -102,15 +102,15 @@ void add_row_tables(const std::string& hardware, Time time, const Contender& cop
     };
     for (const std::size_t cols : {128, 4096, 50257}) {
       const Row row{"rows/" + hardware + "/" + std::to_string(cols), name_of<T>(function)};
-      add(row, {"half16", Role::ours, body(RowKind::usual, cols, true)});
+      add(row, {"half16", body(RowKind::usual, cols, true)});
       add(row, copy);
     }
     for (const std::size_t cols : {4096, 65536}) {
       const Row row{"unusual_rows/" + hardware + "/" + std::to_string(cols), name_of<T>(function)};
-      add(row, {"half16", Role::ours, body(RowKind::usual, cols, false)});
-      add(row, {"constant", Role::context, body(RowKind::constant, cols, false)});
-      add(row, {"ties", Role::context, body(RowKind::ties, cols, false)});
-      if (function < RowFunction::rms_norm) add(row, {"masked", Role::context, body(RowKind::masked, cols, false)});
+      add(row, {"half16", body(RowKind::usual, cols, false)});
+      add(row, {"constant", body(RowKind::constant, cols, false)});
+      add(row, {"ties", body(RowKind::ties, cols, false)});
+      if (function < RowFunction::rms_norm) add(row, {"masked", body(RowKind::masked, cols, false)});
     }
   }
 }

@@ -43,43 +43,6 @@ std::string cell(const Results& row, const std::string& contender) {
   return "-";
 }
 
-std::optional<double> best_time(const Results& row, Role role) {
-  std::optional<double> best;
-  for (const Result& result : row) {
-    if (result.role == role && (!best || result.nanoseconds < *best)) {
-      best = result.nanoseconds;
-    }
-  }
-  return best;
-}
-
-// A column that divides the best time in one role by the best in another.
-struct Ratio {
-  const char* heading;
-  Role numerator;
-  Role denominator;
-  std::vector<double> values = {};
-
-  std::string add(const Results& row) {
-    const auto above = best_time(row, numerator);
-    const auto below = best_time(row, denominator);
-    return above && below ? format(values.emplace_back(*above / *below)) : "-";
-  }
-
-  void print_overall() const {
-    if (values.empty()) {
-      return;
-    }
-    double log_sum = 0;
-    for (const double value : values) {
-      log_sum += std::log(value);
-    }
-    const auto [least, greatest] = std::minmax_element(values.begin(), values.end());
-    std::printf("%s: geometric mean %.2f over %zu rows, from %.2f to %.2f\n", heading,
-                std::exp(log_sum / static_cast<double>(values.size())), values.size(), *least, *greatest);
-  }
-};
-
 void print_aligned(const std::vector<Line>& lines) {
   std::vector<int> widths(lines[0].size());
   for (const Line& line : lines) {
@@ -96,16 +59,10 @@ void print_aligned(const std::vector<Line>& lines) {
 }
 
 void print_table(const Results& table) {
-  Ratio ratios[] = {{"best peer / ours", Role::peer, Role::ours}, {"ours / copy", Role::ours, Role::copy}};
-  auto columns = group_by(table, [](const Result& result) { return result.contender; });
-  std::stable_sort(columns.begin(), columns.end(), [](const auto& a, const auto& b) { return a[0].role < b[0].role; });
-
+  const auto columns = group_by(table, [](const Result& result) { return result.contender; });
   Line headings{""};
   for (const Results& column : columns) {
-    headings.push_back(column[0].contender + (column[0].role == Role::peer ? "*" : ""));
-  }
-  for (const Ratio& ratio : ratios) {
-    headings.emplace_back(ratio.heading);
+    headings.push_back(column[0].contender);
   }
   std::vector<Line> lines{headings, Line(headings.size(), "---")};
   for (const Results& row : group_by(table, [](const Result& result) { return result.row.name; })) {
@@ -113,27 +70,20 @@ void print_table(const Results& table) {
     for (const Results& column : columns) {
       line.push_back(cell(row, column[0].contender));
     }
-    for (Ratio& ratio : ratios) {
-      line.push_back(ratio.add(row));
-    }
   }
 
   std::printf("\n## %s\n\n", table[0].row.table.c_str());
   print_aligned(lines);
-  std::puts("");
-  for (const Ratio& ratio : ratios) {
-    ratio.print_overall();
-  }
 }
 
 }  // namespace
 
 std::string to_csv(const std::vector<Result>& results) {
   std::ostringstream csv;
-  for (const auto& [row, contender, role, nanoseconds, wrong] : results) {
+  for (const auto& [row, contender, nanoseconds, wrong] : results) {
     if (std::isfinite(nanoseconds)) {
       csv << std::quoted(row.table) << ',' << std::quoted(row.name) << ',' << std::quoted(contender) << ','
-          << (role == Role::peer) << ',' << nanoseconds << ',' << (wrong ? std::to_string(*wrong) : "") << '\n';
+          << nanoseconds << ',' << (wrong ? std::to_string(*wrong) : "") << '\n';
     }
   }
   return csv.str();
@@ -147,7 +97,7 @@ void print_summary(const std::vector<Result>& results) {
     return;
   }
   std::puts(
-      "\nTimes are ns an element, the best of the repetitions. A star marks the peers.\n"
+      "\nTimes are ns an element, the best of the repetitions.\n"
       "In brackets: wrong results, that is, those that differ from half16's, of 65,536 inputs.");
   for (const Results& table : group_by(measured, [](const Result& result) { return result.row.table; })) {
     print_table(table);

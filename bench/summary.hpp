@@ -1,4 +1,4 @@
-// The tables printed after a run: the best time of each contender, and how ours compares.
+// The tables printed after a run: the best time of each contender.
 #pragma once
 
 #include <cstddef>
@@ -13,7 +13,6 @@ namespace bench {
 struct Result {
   Row row;
   std::string contender;
-  Role role;
   double nanoseconds;  // For one element. Infinite if the benchmark was filtered out.
   std::optional<std::size_t> wrong;
 };
@@ -21,7 +20,7 @@ struct Result {
 // Tables and rows come in the order of their first results.
 void print_summary(const std::vector<Result>& results);
 
-// A line for each measured result: table, row, contender, whether it is a peer, nanoseconds, wrong results.
+// A line for each measured result: table, row, contender, nanoseconds, wrong results.
 std::string to_csv(const std::vector<Result>& results);
 
 }  // namespace bench

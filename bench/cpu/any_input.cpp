@@ -65,9 +65,9 @@ void add_any_input(const char* function, h16::isa isa, const ArrayCall& call) {
     };
   };
   const Row row{std::string("any_input/") + isa_name(isa) + "/1MiB", function};
-  add(row, {"half16", Role::ours, body(nullptr)});
+  add(row, {"half16", body(nullptr)});
   for (const Kind& kind : kinds) {
-    add(row, {kind.name, Role::context, body(&kind)});
+    add(row, {kind.name, body(&kind)});
   }
 }
 

@@ -94,7 +94,7 @@ inline std::vector<Setting> settings() {
 
 // Moves as many bytes as a function that reads and writes `bytes_moved` in all for each of n elements.
 inline Contender memcpy_contender(std::size_t n, std::size_t bytes_moved) {
-  return {"memcpy", Role::copy, [=](benchmark::State& state) {
+  return {"memcpy", [=](benchmark::State& state) {
             const std::size_t halves = n * bytes_moved / 2 / sizeof(h16::half16);
             const h16::half16* in = input(samples::Domain::all, halves);
             h16::half16* out = output(halves);

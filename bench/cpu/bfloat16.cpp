@@ -34,9 +34,8 @@ void add_row(const char* name, Op op, Setting setting) {
     measure(state, setting.n, [&] { h16::apply(op, in, out, setting.n); });
   };
   const Row row{setting.table("bfloat16"), name};
-  add(row, {"half16", Role::ours,
-            [=](benchmark::State& state) { time(state, converted->data(), output<bfloat16>(setting.n)); }});
-  add(row, {"binary16", Role::context, [=](benchmark::State& state) { time(state, halves, output(setting.n)); }});
+  add(row, {"half16", [=](benchmark::State& state) { time(state, converted->data(), output<bfloat16>(setting.n)); }});
+  add(row, {"binary16", [=](benchmark::State& state) { time(state, halves, output(setting.n)); }});
 }
 
 void add_all() {

@@ -34,7 +34,7 @@ void add_row(const char* name, Setting setting, Call call) {
     To* out = output<To>(setting.n);
     measure(state, setting.n, [&] { call(in, out, setting.n); });
   };
-  add(row, {"half16", Role::ours, body});
+  add(row, {"half16", body});
   add(row, memcpy_contender(setting.n, sizeof(From) + sizeof(To)));
 }
 

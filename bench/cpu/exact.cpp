@@ -1,8 +1,7 @@
-// The exact functions on CPU arrays, beside memcpy and the first release.
+// The exact functions on CPU arrays, beside memcpy.
 #include <half16/array.hpp>
 
 #include "cpu/arrays.hpp"
-#include "peers/first_release.hpp"
 
 namespace bench {
 namespace {
@@ -10,7 +9,7 @@ namespace {
 template <int Arity, class Op>
 void add_row(const char* name, Op op, Setting setting) {
   const Row row{setting.table("exact"), name};
-  const auto add_contender = [&](const char* contender, Role role, auto call) {
+  const auto add_contender = [&](const char* contender, auto call) {
     const auto body = [=](benchmark::State& state) {
       const UsingIsa isa(setting.isa);
       const h16::half16* a = input(samples::Domain::all, setting.n);
@@ -18,18 +17,15 @@ void add_row(const char* name, Op op, Setting setting) {
       h16::half16* out = output(setting.n);
       measure(state, setting.n, [&] { call(a, b, out, setting.n); });
     };
-    add(row, {contender, role, body});
+    add(row, {contender, body});
   };
-  add_contender("half16", Role::ours, [=](auto a, [[maybe_unused]] auto b, auto out, std::size_t n) {
+  add_contender("half16", [=](auto a, [[maybe_unused]] auto b, auto out, std::size_t n) {
     if constexpr (Arity == 1) {
       h16::apply(op, a, out, n);
     } else {
       h16::apply(op, a, b, out, n);
     }
   });
-#if defined(BENCH_FIRST_RELEASE)
-  if (const auto first = peers::first_release::exact_function(name)) add_contender("first release", Role::peer, first);
-#endif
   add(row, memcpy_contender(setting.n, (Arity + 1) * sizeof(h16::half16)));
 }
 

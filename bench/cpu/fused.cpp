@@ -11,7 +11,7 @@ namespace op = h16::op;
 
 template <class Steps, class Passes>
 void add_row(const char* name, Setting setting, Steps steps, Passes passes) {
-  const auto add_contender = [&](const char* contender, Role role, auto call) {
+  const auto add_contender = [&](const char* contender, auto call) {
     const auto body = [=](benchmark::State& state) {
       const UsingIsa isa(setting.isa);
       const half16* a = input(samples::Domain::all, setting.n);
@@ -19,12 +19,11 @@ void add_row(const char* name, Setting setting, Steps steps, Passes passes) {
       half16* out = output(setting.n);
       measure(state, setting.n, [&] { call(a, b, out, setting.n); });
     };
-    add({setting.table("fused"), name}, {contender, role, body});
+    add({setting.table("fused"), name}, {contender, body});
   };
-  add_contender("half16", Role::ours, [=](auto... arrays) { h16::apply(h16::fuse(steps), arrays...); });
-  add_contender("passes", Role::peer, passes);
-  if (setting.n == in_cache)
-    add_contender("lambda", Role::context, [=](auto... arrays) { h16::apply(steps, arrays...); });
+  add_contender("half16", [=](auto... arrays) { h16::apply(h16::fuse(steps), arrays...); });
+  add_contender("passes", passes);
+  if (setting.n == in_cache) add_contender("lambda", [=](auto... arrays) { h16::apply(steps, arrays...); });
   add({setting.table("fused"), name}, memcpy_contender(setting.n, 3 * sizeof(half16)));
 }
 

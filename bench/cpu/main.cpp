@@ -1,3 +1,3 @@
 #include "harness.hpp"
 
-int main(int argc, char** argv) { return bench::run(argc, argv, "cpu.csv"); }
+int main(int argc, char** argv) { return bench::run(argc, argv); }

@@ -69,7 +69,7 @@ void save_for_other_programs(const Function<peers::Unary>& function) {
 
 void add_unary(const std::string& group, const Function<peers::Unary>& function, Setting setting) {
   const Row row{setting.table(group), function.name};
-  const auto add_contender = [&](const char* name, Role role, const UnaryCall& call) {
+  const auto add_contender = [&](const char* name, const UnaryCall& call) {
     if (!call) {
       return;
     }
@@ -79,8 +79,8 @@ void add_unary(const std::string& group, const Function<peers::Unary>& function,
       half16* out = output(setting.n);
       measure(state, setting.n, [&] { call(in, out, setting.n); });
     };
-    Contender contender{name, role, body};
-    if (role != Role::ours) {
+    Contender contender{name, body};
+    if (contender.name != "half16") {
       contender.count_wrong = [=] {
         return samples::count_differences(on_every_value(call), on_every_value(function.ours));
       };
@@ -95,18 +95,18 @@ void add_unary(const std::string& group, const Function<peers::Unary>& function,
   };
 
   const peers::Simd* simd = simd_peers(setting.isa);
-  add_contender("half16", Role::ours, function.ours);
+  add_contender("half16", function.ours);
   const bool with_peers = setting.n == in_cache || group == "core";  // The rest would add minutes to a run.
   if (with_peers) {
-    add_contender("table", Role::peer, using_table(look_up));
+    add_contender("table", using_table(look_up));
   }
   if (with_peers && simd != nullptr) {
-    add_contender("gather", Role::peer, using_table(simd->gather));
-    add_contender("SLEEF", Role::peer, simd->sleef(function.name));
+    add_contender("gather", using_table(simd->gather));
+    add_contender("SLEEF", simd->sleef(function.name));
   }
   if (setting.n == in_cache) {  // These two are far from memory's speed, so 128 MiB would only take longer.
-    add_contender("Eigen", Role::context, simd != nullptr ? simd->eigen(function.name) : nullptr);
-    add_contender("glibc", Role::context, function.glibc);
+    add_contender("Eigen", simd != nullptr ? simd->eigen(function.name) : nullptr);
+    add_contender("glibc", function.glibc);
     add_any_input(
         function.name, setting.isa,
         [ours = function.ours](const half16* a, const half16*, half16* out, std::size_t n) { ours(a, out, n); });
@@ -127,24 +127,24 @@ void add_binary(const Function<peers::Binary>& function, Setting setting) {
     on_samples(call, results.data(), results.size())();
     return results;
   };
-  const auto add_contender = [&](const char* name, Role role, peers::Binary call) {
+  const auto add_contender = [&](const char* name, peers::Binary call) {
     const auto body = [=](benchmark::State& state) {
       const UsingIsa isa(setting.isa);
       measure(state, setting.n, on_samples(call, output(setting.n), setting.n));
     };
-    Contender contender{name, role, body};
-    if (role != Role::ours) {
+    Contender contender{name, body};
+    if (contender.name != "half16") {
       contender.count_wrong = [=] { return samples::count_differences(results_of(call), results_of(function.ours)); };
     }
     add(row, contender);
   };
 
-  add_contender("half16", Role::ours, function.ours);
+  add_contender("half16", function.ours);
   if (const peers::Simd* simd = simd_peers(setting.isa)) {
-    add_contender("SLEEF", Role::peer, simd->sleef_binary(function.name));
+    add_contender("SLEEF", simd->sleef_binary(function.name));
   }
   if (setting.n == in_cache) {
-    add_contender("glibc", Role::context, function.glibc);
+    add_contender("glibc", function.glibc);
     add_any_input(function.name, setting.isa, function.ours);
   }
   add(row, memcpy_contender(setting.n, 3 * sizeof(half16)));

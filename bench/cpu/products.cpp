@@ -70,7 +70,7 @@ h16::status multiply(const Operands<H, R>& m, Shape shape, Call call) {
 
 template <class H = half16, class R = H>
 Contender ours(Shape shape, Call call = Call::linear, Data data = Data::normal) {
-  return {"half16", Role::ours, [=](benchmark::State& state) {
+  return {"half16", [=](benchmark::State& state) {
             omp_set_num_threads(2);
             const Operands<H, R> m(shape, data);
             if (multiply(m, shape, call) != h16::status::ok) state.SkipWithError("the product was refused");
@@ -79,8 +79,8 @@ Contender ours(Shape shape, Call call = Call::linear, Data data = Data::normal) 
 }
 
 template <class T, class Gemm>
-Contender openblas(const char* name, Role role, Gemm gemm, CBLAS_TRANSPOSE w_is) {
-  return {name, role, [=](benchmark::State& state) {
+Contender openblas(const char* name, Gemm gemm, CBLAS_TRANSPOSE w_is) {
+  return {name, [=](benchmark::State& state) {
             const Operands<T, T> m(large);
             const auto work = [&] {
               gemm(CblasRowMajor, CblasNoTrans, w_is, large.rows, large.cols, large.depth, 1, m.x.data(), large.depth,
@@ -129,6 +129,8 @@ void save_for_torch() {
 void add_all() {
   openblas_set_num_threads(1);
   std::fprintf(stderr, "OpenBLAS uses its %s kernels; OPENBLAS_CORETYPE picks others.\n", openblas_get_corename());
+  const std::string blas = std::string(OPENBLAS_VERSION) + "with its " + openblas_get_corename() + " kernels";
+  save("openblas.version", blas.data(), blas.size());
   save_for_torch();
 
   const std::string group = std::string("products/") + isa_name(h16::active_isa());
@@ -143,10 +145,10 @@ void add_all() {
     add({table, "cancelling"}, ours(shape, Call::linear, Data::cancelling));
     add({table, "infinities"}, ours(shape, Call::linear, Data::infinities));
   }
-  add({group + "/512x1024x1024", "linear"}, openblas<float>("sgemm", Role::peer, cblas_sgemm, CblasTrans));
-  add({group + "/512x1024x1024", "linear"}, openblas<double>("dgemm", Role::context, cblas_dgemm, CblasTrans));
-  add({group + "/512x1024x1024", "matmul"}, openblas<float>("sgemm", Role::peer, cblas_sgemm, CblasNoTrans));
-  add({group + "/128MiB", "linear"}, {"read", Role::copy, read_weights});
+  add({group + "/512x1024x1024", "linear"}, openblas<float>("sgemm", cblas_sgemm, CblasTrans));
+  add({group + "/512x1024x1024", "linear"}, openblas<double>("dgemm", cblas_dgemm, CblasTrans));
+  add({group + "/512x1024x1024", "matmul"}, openblas<float>("sgemm", cblas_sgemm, CblasNoTrans));
+  add({group + "/128MiB", "linear"}, {"read", read_weights});
 }
 
 const Suite suite(add_all);

@@ -53,7 +53,7 @@ Row add_row(Setting setting, const std::string& name, Call call) {
     });
   };
   Row row{setting.table("quant"), name};
-  add(row, {"half16", Role::ours, body});
+  add(row, {"half16", body});
   add(row, memcpy_contender(n, sizeof(In) + sizeof(Out)));
   return row;
 }
@@ -92,7 +92,7 @@ void add_gemmlowp([[maybe_unused]] const Row& row, [[maybe_unused]] Setting sett
     const auto differs = [](int8_t q, int32_t x) { return q != quant::requantize<int8_t>(x, multiplier, zero_point); };
     return std::inner_product(theirs.begin(), theirs.end(), values<int32_t>(in_cache), size_t{0}, std::plus(), differs);
   };
-  add(row, {"gemmlowp", Role::peer, body, count_wrong});
+  add(row, {"gemmlowp", body, count_wrong});
 #endif
 }
 

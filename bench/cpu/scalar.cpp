@@ -18,8 +18,8 @@ void add_row(const std::string& group, const char* name, Loop ours, Loop glibc) 
   const auto count_wrong = [=] { return samples::count_differences(on_every_value(glibc), on_every_value(ours)); };
 
   const Row row{group + "/8192", name};
-  add(row, {"half16", Role::ours, body(ours)});
-  add(row, {"glibc", Role::peer, body(glibc), count_wrong});
+  add(row, {"half16", body(ours)});
+  add(row, {"glibc", body(glibc), count_wrong});
 }
 
 void add_build(const std::string& flags, const scalar_calls::Function (&functions)[scalar_calls::core_count]) {

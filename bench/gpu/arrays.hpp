@@ -5,7 +5,10 @@
 #include <cstddef>
 #include <map>
 #include <random>
+#include <stdexcept>
 #include <tuple>
+
+#include <half16/array.hpp>
 
 #include "common/gpu.hpp"
 #include "common/samples.hpp"
@@ -58,9 +61,24 @@ void measure_launches(benchmark::State& state, std::size_t elements, Launch laun
   measure(state, batch * elements, run_batch);
 }
 
+// Times call(executor), which returns a status. It gets the workspace that it asks for, so that it allocates nothing.
+template <class Call>
+void measure_with_workspace(benchmark::State& state, std::size_t elements, Call call) {
+  const auto run_on = [&](const h16::gpu& on) {
+    const h16::status status = call(on);
+    if (status == h16::status::device_error) gpu::check(cudaGetLastError());
+    if (status != h16::status::ok) throw std::runtime_error(describe(status));
+    return cudaSuccess;
+  };
+  std::size_t bytes = 0;
+  run_on(h16::gpu::dry_run(bytes));
+  const h16::gpu on(nullptr, device_output<char>(bytes), bytes);
+  measure_launches(state, elements, [&] { return run_on(on); });
+}
+
 // Moves as many bytes as a kernel that reads and writes `bytes_moved` in all for each of n elements.
 inline Contender device_copy_contender(std::size_t n, std::size_t bytes_moved) {
-  return {"copy", Role::copy, [=](benchmark::State& state) {
+  return {"copy", [=](benchmark::State& state) {
             const std::size_t halves = n * bytes_moved / 2 / sizeof(h16::half16);
             const h16::half16* in = device_input(samples::Domain::all, halves);
             h16::half16* out = device_output(halves);

@@ -18,7 +18,7 @@ void add_row(const char* name, Launch launch) {
     gpu::check(h16::device::convert(in, floats, on_gpu));
     measure_launches(state, on_gpu, [&] { return launch(in, floats, halves); });
   };
-  add(row, {"half16", Role::ours, body});
+  add(row, {"half16", body});
   add(row, device_copy_contender(on_gpu, sizeof(float) + sizeof(half16)));
 }
 

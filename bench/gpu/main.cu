@@ -10,5 +10,6 @@ int main(int argc, char** argv) {
     return 0;
   }
   benchmark::AddCustomContext("GPU", *name);
-  return bench::run(argc, argv, RESULTS_FILE);
+  bench::save("gpu.version", name->data(), name->size());
+  return bench::run(argc, argv);
 }

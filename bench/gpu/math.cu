@@ -30,9 +30,9 @@ void add_function(const std::string& group, const char* name, GpuPair pair) {
   };
 
   const Row row{group + "/GPU/512MiB", name};
-  add(row, {"half16", Role::ours, body(pair.half16)});
-  add(row, {"random bits", Role::context, body(pair.half16, true)});
-  add(row, {"float", Role::peer, body(pair.through_float), count_wrong});
+  add(row, {"half16", body(pair.half16)});
+  add(row, {"random bits", body(pair.half16, true)});
+  add(row, {"float", body(pair.through_float), count_wrong});
   add(row, device_copy_contender(on_gpu, 2 * sizeof(half16)));
 }
 
@@ -47,8 +47,8 @@ void add_binary(const char* name, Op ours) {
     };
   };
   const Row row{"binary/GPU/512MiB", name};
-  add(row, {"half16", Role::ours, body(ours)});
-  add(row, {"float", Role::peer, body(through_float::InFloat<InFloat>{})});
+  add(row, {"half16", body(ours)});
+  add(row, {"float", body(through_float::InFloat<InFloat>{})});
   add(row, device_copy_contender(on_gpu, 3 * sizeof(half16)));
 }
 

@@ -82,7 +82,7 @@ Contender cublas_float16(Product p, std::size_t elements, Inputs inputs) {
     gpu::check(multiply(p, a, b, ours.data()));
     return samples::count_differences(theirs.to_host(), ours.to_host());
   };
-  return {"cuBLAS float16", Role::context, body, count_wrong};
+  return {"cuBLAS float16", body, count_wrong};
 }
 
 // Times are for each output.
@@ -90,14 +90,14 @@ template <class T, class Out>
 void add_large(const char* name, bool is_linear, Values values) {
   const Product p{is_linear, side, side};
   const Row row{"products/GPU/4096", name};
-  add(row, {"half16", Role::ours, [=](benchmark::State& state) {
+  add(row, {"half16", [=](benchmark::State& state) {
               const T* a = square_matrix<T>(values, 0);
               const T* b = square_matrix<T>(values, 1);
               Out* out = device_output<Out>(area);
               measure_launches(
                   state, area, [&] { return multiply(p, a, b, out); }, 2);
             }});
-  add(row, {"cuBLAS DGEMM", Role::peer, [=](benchmark::State& state) {
+  add(row, {"cuBLAS DGEMM", [=](benchmark::State& state) {
               const auto* a = square_matrix<double>(values, 0);
               const auto* b = square_matrix<double>(values, 1);
               auto* out = device_output<double>(area);
@@ -118,7 +118,7 @@ void add_few_rows(const char* name, bool is_linear, int rows) {
     return std::pair(device_input(samples::Domain::all, p.outputs(), 1), device_input(samples::Domain::all, on_gpu));
   };
   const Row row{"products/GPU/512MiB", name};
-  add(row, {"half16", Role::ours, [=](benchmark::State& state) {
+  add(row, {"half16", [=](benchmark::State& state) {
               const std::pair<const half16*, const half16*> in = inputs();
               half16* out = device_output(p.outputs());
               measure_launches(state, on_gpu, [&] { return multiply(p, in.first, in.second, out); });

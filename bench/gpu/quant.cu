@@ -25,7 +25,7 @@ void add_row(const char* name, Launch launch) {
     gpu::check(h16::device::quantize(in, q, on_gpu, scale, zero_point));
     measure_launches(state, on_gpu, [&] { return launch(in, q, out); });
   };
-  add(row, {"half16", Role::ours, body});
+  add(row, {"half16", body});
   add(row, device_copy_contender(on_gpu, sizeof(half16) + sizeof(int8_t)));
 }
 

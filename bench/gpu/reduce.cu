@@ -17,12 +17,12 @@ void add_reduction(const char* name, std::size_t inputs) {
     const half16* a = device_input(samples::Domain::all, on_gpu);
     const half16* b = device_input(samples::Domain::positive, on_gpu);
     auto* out = device_output<float>(1);
-    measure_launches(state, on_gpu, [&] {
-      return inputs == 1 ? h16::device::sum(a, out, on_gpu) : h16::device::dot(a, b, out, on_gpu);
+    measure_with_workspace(state, on_gpu, [&](const h16::gpu& on) {
+      return inputs == 1 ? h16::sum(on, a, out, on_gpu) : h16::dot(on, a, b, out, on_gpu);
     });
   };
   const Row row{"reduce/GPU/512MiB", name};
-  add(row, {"half16", Role::ours, body});
+  add(row, {"half16", body});
   add(row, device_copy_contender(on_gpu, inputs * sizeof(half16)));
 }
 
@@ -31,10 +31,10 @@ void add_row_statistic(const char* name, std::size_t cols, Call call) {
   const auto body = [=](benchmark::State& state) {
     const h16::matrix_view in(device_input(samples::Domain::all, on_gpu), on_gpu / cols, cols);
     auto* out = device_output<Result>(in.rows());
-    measure_launches(state, on_gpu, [&] { return call(in, out); });
+    measure_with_workspace(state, on_gpu, [&](const h16::gpu& on) { return call(on, in, out); });
   };
   const Row row{"reduce/GPU/512MiB", name + (" of " + std::to_string(cols))};
-  add(row, {"half16", Role::ours, body});
+  add(row, {"half16", body});
   add(row, device_copy_contender(on_gpu, sizeof(half16)));
 }
 
@@ -42,7 +42,7 @@ void add_row_statistic(const char* name, std::size_t cols, Call call) {
 void add_latency() {
   constexpr int n = 1 << 20;
   constexpr std::size_t room = 1 << 20;
-  const auto add_contender = [](const char* name, Role role, auto launch) {
+  const auto add_contender = [](const char* name, auto launch) {
     const auto body = [=](benchmark::State& state) {
       const half16* in = device_input(samples::Domain::all, n);
       auto* out = device_output<float>(1);
@@ -50,13 +50,13 @@ void add_latency() {
       measure_launches(
           state, n, [&] { return launch(in, out, workspace); }, 1);
     };
-    add({"reduce/GPU/2MiB", "sum, then synchronize"}, {name, role, body});
+    add({"reduce/GPU/2MiB", "sum, then synchronize"}, {name, body});
   };
-  add_contender("half16", Role::ours, [](const half16* in, float* out, void*) { return h16::device::sum(in, out, n); });
-  add_contender("with a workspace", Role::context, [](const half16* in, float* out, void* workspace) {
+  add_contender("half16", [](const half16* in, float* out, void*) { return h16::device::sum(in, out, n); });
+  add_contender("with a workspace", [](const half16* in, float* out, void* workspace) {
     return h16::device::sum(in, out, n, workspace, room);
   });
-  add_contender("CUB", Role::peer, [](const half16* in, float* out, void* workspace) {
+  add_contender("CUB", [](const half16* in, float* out, void* workspace) {
     std::size_t bytes = room;
     return cub::DeviceReduce::Reduce(workspace, bytes, in, out, n, cuda::std::plus<float>{}, 0.0F);
   });
@@ -67,8 +67,8 @@ void add_all() {
   add_reduction("sum", 1);
   add_reduction("dot", 2);
   for (const std::size_t cols : {std::size_t{128}, std::size_t{4096}, on_gpu / 8}) {
-    add_row_statistic<float>("row_sum", cols, [](auto in, float* out) { return h16::device::row_sum(in, out); });
-    add_row_statistic<int>("row_argmax", cols, [](auto in, int* out) { return h16::device::row_argmax(in, out); });
+    add_row_statistic<float>("row_sum", cols, [](auto on, auto in, float* out) { return h16::row_sum(on, in, out); });
+    add_row_statistic<int>("row_argmax", cols, [](auto on, auto in, int* out) { return h16::row_argmax(on, in, out); });
   }
 }
 

@@ -20,15 +20,14 @@ void time_rows(benchmark::State& state, RowFunction function, RowKind kind, std:
     gpu::check(cudaMemcpy(values.data() + filled, values.data(), bytes, cudaMemcpyDeviceToDevice));
   }
 
-  namespace device = h16::device;
   const h16::matrix_view<const T> in(values.data(), rows, cols);
   const h16::matrix_view<T> out(device_output<T>(on_gpu), rows, cols);
-  measure_launches(state, n, [&] {
-    return function == RowFunction::softmax       ? device::softmax(in, out, inputs.parameter)
-           : function == RowFunction::log_softmax ? device::log_softmax(in, out, inputs.parameter)
+  measure_with_workspace(state, n, [&](const h16::gpu& on) {
+    return function == RowFunction::softmax       ? h16::softmax(on, in, out, inputs.parameter)
+           : function == RowFunction::log_softmax ? h16::log_softmax(on, in, out, inputs.parameter)
            : function == RowFunction::rms_norm
-               ? device::rms_norm(in, out, weight.data(), inputs.parameter)
-               : device::layer_norm(in, out, weight.data(), bias.data(), inputs.parameter);
+               ? h16::rms_norm(on, in, out, weight.data(), inputs.parameter)
+               : h16::layer_norm(on, in, out, weight.data(), bias.data(), inputs.parameter);
   });
 }
 

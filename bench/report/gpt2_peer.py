@@ -1,4 +1,6 @@
-"""gpt2_peer.py PROMPT TOKENS THREADS: prints the tokens a second of transformers' distilgpt2 in float16.
+"""gpt2_peer.py PROMPT TOKENS THREADS...: times transformers' distilgpt2 in float16.
+
+It prints the version of transformers, and then the tokens a second on each number of threads.
 
 As in tools/gpt2, the time starts at the first new token. The loop is bare, since `generate` adds costs of its own.
 """
@@ -7,6 +9,7 @@ import sys
 import time
 
 import torch
+import transformers
 from transformers import AutoTokenizer, DynamicCache, GPT2LMHeadModel
 from transformers.pytorch_utils import Conv1D
 
@@ -23,8 +26,7 @@ def tokens_a_second(model: GPT2LMHeadModel, tokens: torch.Tensor, count: int) ->
     return (count - 1) / (times[-1] - times[0])
 
 
-def main(prompt: str, count: int, threads: int) -> None:
-    torch.set_num_threads(threads)
+def main(prompt: str, count: int, thread_counts: list[int]) -> None:
     torch.set_grad_enabled(False)
     tokens = AutoTokenizer.from_pretrained(MODEL)(prompt, return_tensors="pt").input_ids
     model = GPT2LMHeadModel.from_pretrained(MODEL, dtype=torch.float16)
@@ -32,9 +34,12 @@ def main(prompt: str, count: int, threads: int) -> None:
     for module in model.modules():
         if isinstance(module, Conv1D):
             module.weight.data = module.weight.t().contiguous().t()
-    with torch.inference_mode():
-        print(max(tokens_a_second(model, tokens, count) for _ in range(3)))
+    print(transformers.__version__)
+    for threads in thread_counts:
+        torch.set_num_threads(threads)
+        with torch.inference_mode():
+            print(max(tokens_a_second(model, tokens, count) for _ in range(3)))
 
 
 if __name__ == "__main__":
-    main(sys.argv[1], int(sys.argv[2]), int(sys.argv[3]))
+    main(sys.argv[1], int(sys.argv[2]), [int(threads) for threads in sys.argv[3:]])

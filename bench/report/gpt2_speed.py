@@ -1,33 +1,33 @@
-"""Times distilgpt2 in tools/gpt2 and in PyTorch, each the best of three runs."""
+"""gpt2_speed.py FOLDER: times distilgpt2 in tools/gpt2 and in this Python's transformers, and adds gpt2.csv there."""
 
-import os
+import csv
 import re
 import subprocess
 import sys
 from pathlib import Path
 
-from timings import ROOT, TORCH, NotMeasured
+from timings import OURS, ROOT, TORCH
 
 PROMPT = "The first computers were"
 TOKENS = "32"
+THREADS = ["1", "2"]
 
 
-def output_of(name: str, *command: str | Path) -> str:
-    try:
-        return subprocess.run(command, capture_output=True, text=True, check=True).stdout
-    except OSError as error:
-        raise NotMeasured(f"{name} failed: {error}") from error
-    except subprocess.CalledProcessError as error:
-        last_line = error.stderr.strip().rpartition("\n")[2]
-        raise NotMeasured(f"{name} failed: {last_line}") from error
+def our_tokens_a_second(threads: str) -> float:
+    command = [str(ROOT / "tools/gpt2"), PROMPT, "--tokens", TOKENS, "--threads", threads]
+    reports = "".join(subprocess.check_output(command, text=True) for _ in range(3))
+    return max(float(rate) for rate in re.findall(r"^generated: .* ([\d.]+) a second", reports, re.MULTILINE))
 
 
-def against_torch(threads: int) -> tuple[str, bool]:
-    python = os.environ.get("HALF16_TORCH_PYTHON") or sys.executable
-    theirs = float(
-        output_of(TORCH, python, "-B", Path(__file__).with_name("gpt2_peer.py"), PROMPT, TOKENS, str(threads))
-    )
-    command = [str(ROOT / "tools/gpt2"), PROMPT, "--tokens", TOKENS, "--threads", str(threads)]
-    reports = "".join(output_of("tools/gpt2", *command) for _ in range(3))
-    ours = max(float(rate) for rate in re.findall(r"^generated: .* ([\d.]+) a second", reports, re.MULTILINE))
-    return f"{ours / theirs:.2f}; {ours:.0f} tokens a second against {theirs:.0f}", ours >= theirs
+def main(folder: Path) -> None:
+    peer = [sys.executable, "-B", str(Path(__file__).with_name("gpt2_peer.py")), PROMPT, TOKENS, *THREADS]
+    version, *theirs = subprocess.check_output(peer, text=True).split()
+    (folder / "transformers.version").write_text(f"transformers {version}")
+    with (folder / "gpt2.csv").open("w", newline="") as file:
+        for threads, their_rate in zip(THREADS, theirs, strict=True):
+            for contender, rate in (OURS, our_tokens_a_second(threads)), (TORCH, float(their_rate)):
+                csv.writer(file).writerow(["gpt2", threads, contender, 1e9 / rate, ""])
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

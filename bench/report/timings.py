@@ -16,12 +16,8 @@ class NotMeasured(Exception):
 
 @dataclass(frozen=True)
 class Timing:
-    is_peer: bool
     nanoseconds: float
     wrong: int | None
-
-    def __str__(self) -> str:
-        return f"{self.nanoseconds:.3g}" + ("" if self.wrong is None else f" ({self.wrong})")
 
 
 Row = dict[str, Timing]  # By contender.
@@ -32,8 +28,8 @@ Tables = dict[str, Table]  # By names such as core/AVX2/8192.
 def read_tables(folder: Path) -> Tables:
     tables: Tables = {}
     for path in sorted(folder.glob("*.csv")):
-        for table, function, contender, is_peer, nanoseconds, wrong in csv.reader(path.read_text().splitlines()):
-            timing = Timing(is_peer == "1", float(nanoseconds), int(wrong) if wrong else None)
+        for table, function, contender, nanoseconds, wrong in csv.reader(path.read_text().splitlines()):
+            timing = Timing(float(nanoseconds), int(wrong) if wrong else None)
             tables.setdefault(table, {}).setdefault(function, {})[contender] = timing
     return tables
 
@@ -43,7 +39,9 @@ def best_isa(tables: Tables) -> str:
     return next(name.split("/")[1] for name in tables if name.startswith("core/") and name.endswith("/128MiB"))
 
 
+def markdown_table(headings: Sequence[str], lines: Iterable[Sequence[str]]) -> str:
+    return "\n".join(f"| {' | '.join(line)} |" for line in [headings, ["---"] * len(headings), *lines])
+
+
 def print_table(title: str, headings: Sequence[str], lines: Iterable[Sequence[str]]) -> None:
-    print(f"\n## {title}\n")
-    for line in [headings, ["---"] * len(headings), *lines]:
-        print("|", " | ".join(line), "|")
+    print(f"\n## {title}\n\n{markdown_table(headings, lines)}")

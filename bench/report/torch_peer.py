@@ -59,7 +59,7 @@ def main(folder: Path) -> None:
     torch.set_num_threads(1)
     tables = read_tables(folder)
     settings = {"cpu": f"{best_isa(tables)}/8192"} | ({"cuda": "GPU/512MiB"} if torch.cuda.is_available() else {})
-    print(f"\nPyTorch {torch.__version__} on {' and '.join(settings)}")
+    (folder / "torch.version").write_text(f"PyTorch {torch.__version__}")
     with (folder / "torch.csv").open("w", newline="") as file:
         for device, setting in settings.items():
             for group, suffix in ("core", ""), ("further", ""), ("bfloat16", ".bfloat16"):
@@ -68,11 +68,11 @@ def main(folder: Path) -> None:
                     if function := function_named(name):
                         time = nanoseconds(function, load(folder / f"{name}{suffix}.inputs", device))
                         wrong = count_wrong(function, load(folder / f"{name}{suffix}.results", device))
-                        csv.writer(file).writerow([table, name, TORCH, 0, time, wrong])
+                        csv.writer(file).writerow([table, name, TORCH, time, wrong])
         for name in tables.get(BINARY_ON_GPU, {}) if "cuda" in settings else []:
             normal = load(folder / "tanh.inputs", "cuda")
             time = nanoseconds(getattr(torch, name), normal.abs() if name == "pow" else normal, normal.flip(0))
-            csv.writer(file).writerow([BINARY_ON_GPU, name, TORCH, 0, time, ""])
+            csv.writer(file).writerow([BINARY_ON_GPU, name, TORCH, time, ""])
 
 
 if __name__ == "__main__":

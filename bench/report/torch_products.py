@@ -31,8 +31,8 @@ def main(folder: Path) -> None:
     one_row = nanoseconds(x.view(-1, ONE_ROW_DEPTH)[:1], weights)
     group = f"products/{best_isa(read_tables(folder))}"
     with (folder / "torch_products.csv").open("w", newline="") as file:
-        csv.writer(file).writerow([f"{group}/512x1024x1024", "linear", TORCH, 0, nanoseconds(x, w), wrong])
-        csv.writer(file).writerow([f"{group}/128MiB", "linear", TORCH, 0, one_row, ""])
+        csv.writer(file).writerow([f"{group}/512x1024x1024", "linear", TORCH, nanoseconds(x, w), wrong])
+        csv.writer(file).writerow([f"{group}/128MiB", "linear", TORCH, one_row, ""])
 
 
 if __name__ == "__main__":

@@ -68,7 +68,7 @@ def main(folder: Path) -> None:
                 continue
             for row in table:
                 time, wrong = measure(folder, row, int(cols), "cuda" if hardware == "GPU" else "cpu")
-                csv.writer(file).writerow([title, row, TORCH, 0, time, wrong])
+                csv.writer(file).writerow([title, row, TORCH, time, wrong])
 
 
 if __name__ == "__main__":

@@ -1,0 +1,172 @@
+"""Which timings docs/performance.md shows, and how it lays them out."""
+
+import math
+from collections.abc import Iterator
+from statistics import geometric_mean
+
+from timings import OURS, TORCH, Table, Tables, Timing, best_isa, markdown_table
+
+Column = dict[str, Timing]  # By the name of the row.
+
+
+def number(value: float) -> str:
+    """Three significant digits, and never an exponent."""
+    return f"{value:.{max(0, 2 - math.floor(math.log10(value)))}f}"
+
+
+def cell(timing: Timing | None) -> str:
+    if timing is None:
+        return "-"
+    return number(timing.nanoseconds) + ("" if timing.wrong is None else f" ({timing.wrong:,})")
+
+
+def column(table: Table, *contenders: str) -> Column:
+    """Of several contenders, the fastest in each row."""
+    found = {name: [row[c] for c in contenders if c in row] for name, row in table.items()}
+    return {name: min(times, key=lambda timing: timing.nanoseconds) for name, times in found.items() if times}
+
+
+def mean(timings: Column) -> Timing:
+    return Timing(geometric_mean(timing.nanoseconds for timing in timings.values()), None)
+
+
+def section(title: str, caption: str, columns: dict[str, Column], *, with_mean: bool = False) -> str:
+    """The first column gives the rows. A column that was not measured is left out."""
+    columns = {heading: timings for heading, timings in columns.items() if timings}
+    names = list(next(iter(columns.values())))
+    lines = [[name, *(cell(timings.get(name)) for timings in columns.values())] for name in names]
+    if with_mean:
+        means = [mean(timings) if len(timings) == len(names) else None for timings in columns.values()]
+        lines.append(["**Geometric mean**", *map(cell, means)])
+    return f"### {title}\n\n{caption}\n\n{markdown_table(['', *columns], lines)}"
+
+
+def beside_libraries(table: Table) -> dict[str, Column]:
+    return {
+        OURS: column(table, OURS),
+        "Full table": column(table, "table", "gather"),
+        "SLEEF": column(table, "SLEEF"),
+        "Eigen": column(table, "Eigen"),
+        TORCH: column(table, TORCH),
+        "glibc": column(table, "glibc"),
+    }
+
+
+def functions(tables: Tables, isa: str) -> Iterator[str]:
+    long = tables[f"core/{isa}/128MiB"]
+    yield section(
+        "Core functions",
+        f"8,192 elements, but for the last column, where memcpy takes {cell(mean(column(long, 'memcpy')))}.",
+        beside_libraries(tables[f"core/{isa}/8192"]) | {"half16, 128 MiB": column(long, OURS)},
+        with_mean=True,
+    )
+    if isa == "AVX-512":
+        caption = "The same CPU, with half16 and its peers held to AVX2."
+        yield section("Core functions in AVX2", caption, beside_libraries(tables["core/AVX2/8192"]), with_mean=True)
+    table = tables[f"bfloat16/{isa}/8192"]
+    columns = {OURS: column(table, OURS), TORCH: column(table, TORCH)}
+    yield section("Core functions of bfloat16", "8,192 elements.", columns, with_mean=True)
+    caption = "8,192 elements. With two arguments, wrong results are counted on 65,536 sampled pairs."
+    table = tables[f"further/{isa}/8192"] | tables[f"binary/{isa}/8192"]
+    yield section("Other functions", caption, beside_libraries(table))
+
+    builds = {"baseline": "no `-m` flag", "native": "`-march=native`"}
+    scalar = {
+        f"{kind.capitalize()}, {words}": tables[f"{kind}/{flags}/8192"]
+        for kind in ("throughput", "latency")
+        for flags, words in builds.items()
+    }
+    columns = {c: {name: mean(column(table, c)) for name, table in scalar.items()} for c in (OURS, "glibc")}
+    yield section("Scalar calls", "The geometric mean over the core functions.", columns)
+
+
+def in_and_out_of_cache(tables: Tables, group: str, peers: dict[str, str]) -> dict[str, Column]:
+    """`peers` gives the heading of each contender."""
+    return {
+        f"{heading}, {words}": column(tables[f"{group}/{size}"], contender)
+        for size, words in (("8192", "8,192"), ("128MiB", "128 MiB"))
+        for contender, heading in ({OURS: OURS} | peers).items()
+    }
+
+
+def arrays(tables: Tables, isa: str) -> Iterator[str]:
+    columns = in_and_out_of_cache(tables, f"fused/{isa}", {"passes": "Two passes", "lambda": "A bare lambda"})
+    yield section("Fused functions", "`fuse`, beside one `apply` for each step, and the same steps unfused.", columns)
+    columns = in_and_out_of_cache(tables, f"convert/{isa}", {"memcpy": "memcpy"})
+    yield section("Casts", "memcpy moves as many bytes. The last two rows round `float` to `half16`.", columns)
+    columns = in_and_out_of_cache(tables, f"quant/{isa}", {"gemmlowp": "gemmlowp in AVX2", "memcpy": "memcpy"})
+    yield section("Quantization", "memcpy moves as many bytes.", columns)
+    columns = in_and_out_of_cache(tables, f"reduce/{isa}", {"float": "Float", "max_element": "`std::max_element`"})
+    yield section("Sums and row statistics", '"Float" is an inexact SIMD sum in float.', columns)
+
+
+def rows(tables: Tables, isa: str) -> str:
+    columns = {
+        f"{contender}, {cols:,}": column(tables[f"rows/{isa}/{cols}"], contender)
+        for cols in (128, 4096, 50257)
+        for contender in (OURS, TORCH)
+    }
+    caption = "By the length of a row, with a weight and a bias. Wrong results are of 2^22."
+    return section("Softmax and norms", caption, columns)
+
+
+def products(tables: Tables, isa: str) -> str:
+    large, one_row = tables[f"products/{isa}/512x1024x1024"], tables[f"products/{isa}/128MiB"]
+    caption = (
+        "Nanoseconds a multiply-add, for 512 by 1,024 by 1,024, and for one row against 128 MiB of weights. Wrong\n"
+        "results are of 2^19. From the third row on the call is `linear`; the last three have integers from 0 to 15,\n"
+        "products that cancel in pairs, and an infinity in each row."
+    )
+    columns = {
+        OURS: column(large, OURS),
+        "OpenBLAS, float": column(large, "sgemm"),
+        "OpenBLAS, double": column(large, "dgemm"),
+        TORCH: column(large, TORCH),
+        f"{OURS}, one row": column(one_row, OURS),
+        f"{TORCH}, one row": column(one_row, TORCH),
+        "Only reading the weights": column(one_row, "read"),
+    }
+    return section("Matrix products", caption, columns)
+
+
+def gpt2(table: Table) -> str:
+    lines = [[threads, *(f"{1e9 / row[c].nanoseconds:.0f}" for c in (OURS, TORCH))] for threads, row in table.items()]
+    caption = "Tokens a second from distilgpt2 in float16, generating 32."
+    return f"### GPT-2\n\n{caption}\n\n{markdown_table(['Threads', OURS, TORCH], lines)}"
+
+
+def every_contender(table: Table) -> dict[str, Column]:
+    return {contender: column(table, contender) for row in table.values() for contender in row}
+
+
+def unusual_inputs(tables: Tables, isa: str) -> Iterator[str]:
+    table = tables[f"any_input/{isa}/1MiB"]
+    lines = []
+    for kind in list(every_contender(table))[1:]:
+        ratios = {name: row[kind].nanoseconds / row[OURS].nanoseconds for name, row in table.items()}
+        slowest = max(ratios, key=ratios.__getitem__)
+        lines.append([kind, number(geometric_mean(ratios.values())), f"{number(ratios[slowest])}, {slowest}"])
+    caption = (
+        f"The time of {len(table)} functions of `half16` over their usual time, on 1 MiB. `bits` are random bits. In\n"
+        "a mix, one element in 2 or in 48 is a NaN, an infinity, zero, subnormal or huge."
+    )
+    yield f"### Unusual inputs\n\n{caption}\n\n{markdown_table(['Inputs', 'Geometric mean', 'Greatest'], lines)}"
+
+    table = tables[f"unusual_rows/{isa}/4096"]
+    columns = {"Usual" if kind == OURS else kind.capitalize(): times for kind, times in every_contender(table).items()}
+    caption = "Rows of 4,096. With ties, every output is a midpoint, or for `softmax` 2^-60 from one."
+    yield section("Unusual rows", caption, columns)
+
+
+def sections(tables: Tables) -> Iterator[str]:
+    isa = best_isa(tables)
+    yield from functions(tables, isa)
+    yield from arrays(tables, isa)
+    yield rows(tables, isa)
+    yield products(tables, isa)
+    if "gpt2" in tables:
+        yield gpt2(tables["gpt2"])
+    yield from unusual_inputs(tables, isa)
+    for name, table in tables.items():
+        if "/GPU/" in name:
+            yield section(name, "On the GPU.", every_contender(table))
