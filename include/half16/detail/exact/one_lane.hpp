@@ -22,7 +22,7 @@ namespace h16::detail {
 HALF16_INLINE constexpr double two_to(int exponent) { return bit_cast<double>(binary64::power_of_two(exponent)); }
 
 inline constexpr float float_roundoff = 0x1p-24F;
-inline constexpr double double_roundoff = 0x1p-53F;
+inline constexpr double double_roundoff = two_to(-53);
 
 template <class Word>
 HALF16_INLINE uint64 first_lane_of(const Word& word) {

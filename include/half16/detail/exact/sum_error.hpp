@@ -18,12 +18,12 @@ namespace h16::detail {
 // below 2^53.
 template <class D>
 HALF16_INLINE typename D::mask is_exact_in_double(const D& size, const D& unit) {
-  return size <= unit * 0x1.Fp52F;
+  return size <= unit * 0x1.Fp52;
 }
 
 // Fact 3, as a multiple of S. It is 17/16 (d + 1) u. The factor lets it multiply any size >= 0.99 S, and the one more
 // addition is that which forms each end of an interval around s.
-HALF16_INLINE double error_of_additions(size_t additions) { return double(int64(additions + 1)) * 0x1.1p-53F; }
+HALF16_INLINE double error_of_additions(size_t additions) { return double(int64(additions + 1)) * 0x1.1p-53; }
 
 // Both facts: a bound on |s - exact|, which is 0 if s is exact.
 template <class D>

@@ -13,8 +13,8 @@ HALF16_HOST_FUNCTION status check_array(const T* array) {
 }
 
 // The first that is not ok, if there is one.
-template <class... Status>
-HALF16_HOST_FUNCTION status first_fault(Status... checks) {
+template <class... Checks>
+HALF16_HOST_FUNCTION status first_fault(Checks... checks) {
   status fault = status::ok;
   ((fault = fault == status::ok ? checks : fault), ...);
   return fault;
