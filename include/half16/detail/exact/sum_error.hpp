@@ -21,6 +21,11 @@ HALF16_INLINE typename D::mask is_exact_in_double(const D& size, const D& unit) 
   return size <= unit * 0x1.Fp52;
 }
 
+// The same for S <= 2^size_exponent, and the unit 2^unit_exponent.
+HALF16_INLINE constexpr bool is_exact_in_double(int size_exponent, int unit_exponent) {
+  return size_exponent - unit_exponent <= 53;
+}
+
 // Fact 3, as a multiple of S. It is 17/16 (d + 1) u. The factor lets it multiply any size >= 0.99 S, and the one more
 // addition is that which forms each end of an interval around s.
 HALF16_INLINE double error_of_additions(size_t additions) { return double(int64(additions + 1)) * 0x1.1p-53; }

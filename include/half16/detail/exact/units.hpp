@@ -47,11 +47,10 @@ HALF16_INLINE F half_binade(const F& x) {
   return subtract_bits(x, F::from_bits(F::format::least_normal)) & F::infinity();
 }
 
-// The unit, from the least half_binade of numbers that are each the product of Factors values of Format. Such a number
-// has at most Factors * (fraction_bits + 1) significant bits, and is a multiple of the product of their least ulps.
-template <class Format, int Factors = 1, class D>
+// The unit, from the least half_binade of numbers of Format.
+template <class Format, class D>
 HALF16_INLINE D unit_of_half_binade(const D& x) {
-  return max(x * two_to(2 - Factors * (Format::fraction_bits + 1)), two_to(Factors * Format::unit_exponent));
+  return max(x * two_to(1 - Format::fraction_bits), two_to(Format::unit_exponent));
 }
 
 // For a float, or the top word of a double, in one instruction of a GPU. Doubling drops the sign, and taking 1 wraps a

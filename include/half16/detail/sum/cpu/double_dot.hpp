@@ -54,16 +54,18 @@ struct double_dot_loop {
     for (int i = 0; i < F::size; ++i) sums[i] += double{items[i]};
   }
 
-  // The sizes of all the terms add up to at most F::size times those of the greatest lane. As bits, a NaN is above
-  // every other size, and fails the test as an infinity does.
+  // The sizes of all the terms add up to at most F::size times those of the greatest lane, and one more bit allows for
+  // their roundings. A term has at most twice the significant bits of Format.
   template <class Format, class F>
   HALF16_HOST_INLINE static bool is_exact(const F& sizes, const F& least) {
     uint32 high = 0;
     uint32 low = ~0U;
     for (const uint32 bits : each_lane<F>(sizes).items) high = bits > high ? bits : high;
     for (const uint32 bits : each_lane<F>(least).items) low = bits < low ? bits : low;
-    const wide_lane size = wide_lane(double{bit_cast<float>(high)}) * F::size;
-    return holds(is_exact_in_double(size, unit_of_half_binade<Format, 2>(wide_lane(double{bit_cast<float>(low)}))));
+    const int size_exponent = int(high >> binary32::fraction_bits) - binary32::bias + 1 + top_bit(F::size) + 1;
+    const int least_exponent = int(low >> binary32::fraction_bits) - binary32::bias + 1;
+    return high < binary32::infinity &&
+           is_exact_in_double(size_exponent, least_exponent - 2 * Format::fraction_bits - 1);
   }
 
   template <int Count>
