@@ -18,10 +18,10 @@ namespace h16::detail {
 
 // The lanes' fma, sqrt, min and max are found by argument-dependent lookup. These declarations hide the public
 // functions of those names, and CUDA's, so that neither takes part in a call on lanes.
-void fma();
-void sqrt();
-void min();
-void max();
+HALF16_HOST_DEVICE void fma();
+HALF16_HOST_DEVICE void sqrt();
+HALF16_HOST_DEVICE void min();
+HALF16_HOST_DEVICE void max();
 
 template <class Target, int... Part>
 struct masks {
