@@ -1,6 +1,4 @@
 // Instructions in which the threads of a warp exchange values. The scheduler has already brought them together.
-#include <optional>
-
 #include "step.hpp"
 
 namespace ptxsim {
@@ -9,18 +7,33 @@ namespace {
 // Reading from a thread that takes no part is undefined; this value makes such a read show in the results.
 constexpr u64 undefined_value = 0x7dad7dad;
 
-// The lane that `lane` reads, unless that lies outside its segment of the warp.
-std::optional<unsigned> source_lane(const Instruction& in, unsigned lane, u64 selector, u64 bounds) {
-  const int self = static_cast<int>(lane);
-  const int b = static_cast<int>(selector & 31);
-  const int segment = static_cast<int>(bounds >> 8 & 31);
-  const int limit = (self & segment) | (static_cast<int>(bounds & 31) & ~segment);
-  const int source = in.has(Mod::up)     ? self - b
-                     : in.has(Mod::down) ? self + b
-                     : in.has(Mod::bfly) ? self ^ b
-                                         : (self & segment) | (b & ~segment);
-  if (in.has(Mod::up) ? source < limit : source > limit) return std::nullopt;
-  return static_cast<unsigned>(source);
+// Each lane reads the one that choose(lane, selector, segment) names, or itself if that lies outside its segment.
+template <class Choose>
+void shuffle(const Step& step, Choose choose) {
+  const Register &values = step[1], &selectors = step[2], &bounds = step[3], &masks = step[4];
+  const bool goes_up = step.in.has(Mod::up);
+  Register sources, is_inside;
+  for (i64 lane = 0; lane < warp_size; ++lane) {
+    const auto at = static_cast<u64>(lane);
+    const auto segment = static_cast<i64>(bounds[at] >> 8 & 31);
+    const i64 limit = (lane & segment) | (static_cast<i64>(bounds[at] & 31) & ~segment);
+    const i64 source = choose(lane, static_cast<i64>(selectors[at] & 31), segment);
+    is_inside[at] = goes_up ? source >= limit : source <= limit;
+    sources[at] = static_cast<u64>(is_inside[at] != 0 ? source : lane);
+  }
+  step.assign(step[0], [&](u64 lane) {
+    return (step.lanes & masks[lane]) >> sources[lane] & 1 ? values[sources[lane]] : undefined_value;
+  });
+  if (const std::vector<u32>& results = step.operand(0).items; results.size() == 2) {
+    step.assign(step.registers[results[1]], [&](u64 lane) { return is_inside[lane]; });
+  }
+}
+
+void execute_shuffle(const Step& step) {
+  if (step.in.has(Mod::up)) return shuffle(step, [](i64 lane, i64 b, i64 /*segment*/) { return lane - b; });
+  if (step.in.has(Mod::down)) return shuffle(step, [](i64 lane, i64 b, i64 /*segment*/) { return lane + b; });
+  if (step.in.has(Mod::bfly)) return shuffle(step, [](i64 lane, i64 b, i64 /*segment*/) { return lane ^ b; });
+  shuffle(step, [](i64 lane, i64 b, i64 segment) { return (lane & segment) | (b & ~segment); });
 }
 
 u64 vote(const Instruction& in, LaneMask members, LaneMask ayes) {
@@ -39,18 +52,12 @@ u64 reduce(const Instruction& in, LaneMask members, const Register& values) {
 
 void execute_collective(const Step& step) {
   const Instruction& in = step.in;
+  if (in.op == Op::shfl) return execute_shuffle(step);
   const Register values = step[1];  // a copy, as the result may replace it
   const LaneMask ayes = step.predicate(1);
-  const std::vector<u32>& results = step.operand(0).items;
   for_each_lane(step.lanes, [&](unsigned lane) {
     const LaneMask members = step.lanes & static_cast<LaneMask>(step[in.operands.size() - 1][lane]);
-    if (in.op == Op::shfl) {
-      const std::optional<unsigned> source = source_lane(in, lane, step[2][lane], step[3][lane]);
-      step[0][lane] = members >> source.value_or(lane) & 1 ? values[source.value_or(lane)] : undefined_value;
-      if (results.size() == 2) step.registers[results[1]][lane] = source.has_value();
-    } else {
-      step[0][lane] = in.op == Op::vote ? vote(in, members, ayes & members) : reduce(in, members, values);
-    }
+    step[0][lane] = in.op == Op::vote ? vote(in, members, ayes & members) : reduce(in, members, values);
   });
 }
 

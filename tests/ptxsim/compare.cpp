@@ -7,11 +7,6 @@ namespace {
 
 enum Ordering : unsigned { less = 1, equal = 2, greater = 4, unordered = 8 };
 
-template <class T>
-unsigned ordering(T a, T b) {
-  return (a < b ? less : 0U) | (a == b ? equal : 0U) | (a > b ? greater : 0U) | (a <= b || a > b ? 0U : unordered);
-}
-
 unsigned accepted_orderings(const Instruction& in) {
   using M = Mod;
   return (in.has_any(M::ne, M::neu, M::lt, M::ltu, M::lo, M::le, M::leu, M::ls, M::num) ? less : 0U) |
@@ -25,19 +20,27 @@ LaneMask compare(const Step& step, Type type, unsigned shift) {
   const unsigned accepted = accepted_orderings(step.in);
   const Register& a = step[1];
   const Register& b = step[2];
-  LaneMask holds = 0;
+  u64 below = 0, same = 0, above = 0;
   const auto compare_by = [&](auto value) {
-    for_each_lane(step.lanes, [&](unsigned lane) {
-      holds |= LaneMask{(ordering(value(a[lane] >> shift), value(b[lane] >> shift)) & accepted) != 0} << lane;
-    });
+    for (u64 lane = 0; lane < warp_size; ++lane) {
+      const auto x = value(a[lane] >> shift), y = value(b[lane] >> shift);
+      below |= u64{x < y} << lane;
+      same |= u64{x == y} << lane;
+      above |= u64{x > y} << lane;
+    }
   };
   const bool ftz = step.in.has(Mod::ftz);
   if (type.is_float()) {
     with_format(type, [&](auto format) { compare_by([=](u64 bits) { return decode<decltype(format)>(bits, ftz); }); });
   } else {
-    compare_by([=](u64 bits) { return order_key(bits, type); });
+    // With its sign bit at the top, an integer of any type compares as a signed one does. This form vectorizes.
+    const u64 spare_bits = 64 - type.bits;
+    const u64 flip = type.kind == Type::signed_integer ? 0 : u64{1} << 63;
+    compare_by([=](u64 bits) { return static_cast<i64>(bits << spare_bits ^ flip); });
   }
-  return holds;
+  const auto if_accepted = [&](Ordering ordering, u64 lanes) { return (accepted & ordering) != 0 ? lanes : 0; };
+  return static_cast<LaneMask>(if_accepted(less, below) | if_accepted(equal, same) | if_accepted(greater, above) |
+                               if_accepted(unordered, ~(below | same | above)));
 }
 
 LaneMask join_with_predicate(const Step& step, LaneMask holds) {
@@ -61,16 +64,14 @@ void execute_compare(const Step& step) {
   if (type.kind == Type::none) unsupported(in);
   const bool pair = type.kind == Type::half_pair;
   const LaneMask holds = compare(step, type, 0);
-  const LaneMask first = join_with_predicate(step, holds);
-  const LaneMask second = join_with_predicate(step, pair ? compare(step, type, 16) : ~holds);
+  const u64 first = join_with_predicate(step, holds);
+  const u64 second = join_with_predicate(step, pair ? compare(step, type, 16) : ~holds);
 
   const u64 yes = in.op == Op::set ? true_value(in.type, pair) : 1;
   const u64 upper_yes = in.op == Op::set && pair ? yes << 16 : 0;
-  Register& result = step[0];
-  for_each_lane(step.lanes,
-                [&](unsigned lane) { result[lane] = (first >> lane & 1) * yes | (second >> lane & 1) * upper_yes; });
+  step.assign(step[0], [&](u64 lane) { return (-(first >> lane & 1) & yes) | (-(second >> lane & 1) & upper_yes); });
   if (const std::vector<u32>& results = step.operand(0).items; results.size() == 2) {
-    for_each_lane(step.lanes, [&](unsigned lane) { step.registers[results[1]][lane] = second >> lane & 1; });
+    step.assign(step.registers[results[1]], [&](u64 lane) { return second >> lane & 1; });
   }
 }
 

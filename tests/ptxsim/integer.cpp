@@ -12,8 +12,11 @@ u128 extend_to_128(u64 value, Type type) {
   return type.kind == Type::signed_integer ? static_cast<u128>(static_cast<i64>(low)) : low;
 }
 
+// Apart, so that a loop of them vectorizes.
+inline u64 low_product(u64 a, u64 b, Type type) { return extend(a, type) * extend(b, type); }
+
 u64 product(u64 a, u64 b, Type type, bool high) {
-  if (!high) return extend(a, type) * extend(b, type);
+  if (!high) return low_product(a, b, type);
   return static_cast<u64>(extend_to_128(a, type) * extend_to_128(b, type) >> type.bits);
 }
 
@@ -106,8 +109,10 @@ void execute_integer(const Step& step) {
     case Op::sub:
       return step.map<2>([](u64 a, u64 b) { return a - b; });
     case Op::mul:
+      if (!high) return step.map<2>([=](u64 a, u64 b) { return low_product(a, b, type); });
       return step.map<2>([=](u64 a, u64 b) { return product(a, b, type, high); });
     case Op::mad:
+      if (!high) return step.map<3>([=](u64 a, u64 b, u64 c) { return low_product(a, b, type) + c; });
       return step.map<3>([=](u64 a, u64 b, u64 c) { return product(a, b, type, high) + c; });
     case Op::div:
       return step.map<2>([=](u64 a, u64 b) { return quotient(a, b, type); });

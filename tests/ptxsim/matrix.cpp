@@ -29,7 +29,8 @@ void execute_matrix_product(const Step& step) {
       results[i][lane] = F64::encode(sum);
     }
   }
-  for (std::size_t i = 0; i < d.size(); ++i) step.assign(d[i], results[i]);
+  for (std::size_t i = 0; i < d.size(); ++i)
+    step.assign(step.registers[d[i]], [&](u64 lane) { return results[i][lane]; });
 }
 
 }  // namespace ptxsim

@@ -158,12 +158,11 @@ void execute_move(const Step& step) {
   Register whole{};
   for (std::size_t i = 0; i < from.size(); ++i) {
     const Register& part = from[i];
-    for (unsigned lane = 0; lane < warp_size; ++lane)
-      whole[lane] |= (part[lane] & low_bits(from_width)) << from_width * i;
+    const u64 mask = low_bits(from_width);
+    for (unsigned lane = 0; lane < warp_size; ++lane) whole[lane] |= (part[lane] & mask) << from_width * i;
   }
   for (std::size_t i = 0; i < to.size(); ++i) {
-    Register& part = to[i];
-    for_each_lane(step.lanes, [&](unsigned lane) { part[lane] = whole[lane] >> to_width * i; });
+    step.assign(to[i], [&](u64 lane) { return whole[lane] >> to_width * i; });
   }
 }
 

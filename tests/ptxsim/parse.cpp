@@ -2,6 +2,7 @@
 #include <cstdlib>
 #include <optional>
 #include <unordered_map>
+#include <unordered_set>
 
 #include "opcode.hpp"
 #include "tokens.hpp"
@@ -106,6 +107,10 @@ class FunctionReader {
       if (tokens_.next() == ";") return;  // a prototype
     }
     while (!scopes_.empty()) read_statement();
+    // Every call of the function fills these registers, and some take a division for each lane.
+    auto& specials = function_.specials;
+    const auto is_unused = [&](const auto& special) { return used_registers_.count(special.first) == 0; };
+    specials.erase(std::remove_if(specials.begin(), specials.end(), is_unused), specials.end());
     module_.program.functions[name] = std::move(function_);
   }
 
@@ -151,7 +156,9 @@ class FunctionReader {
 
   std::optional<u32> find_register(const std::string& name) {
     for (auto scope = scopes_.rbegin(); scope != scopes_.rend(); ++scope) {
-      if (const auto found = scope->registers.find(name); found != scope->registers.end()) return found->second;
+      if (const auto found = scope->registers.find(name); found != scope->registers.end()) {
+        return *used_registers_.insert(found->second).first;
+      }
     }
     const auto variable = module_.addresses.find(name);
     if (variable == module_.addresses.end()) return std::nullopt;
@@ -298,6 +305,7 @@ class FunctionReader {
   Tokens& tokens_;
   Function function_;
   std::vector<Scope> scopes_;
+  std::unordered_set<u32> used_registers_;
   std::unordered_map<u64, u32> constants_;
   std::unordered_map<std::string_view, std::vector<std::string_view>> jump_tables_;
 };

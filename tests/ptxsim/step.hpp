@@ -14,9 +14,9 @@ using Register = std::array<u64, warp_size>;
 
 // The lanes in which a predicate operand holds.
 inline LaneMask lanes_where(const Register& predicate, bool negated) {
-  LaneMask lanes = 0;
-  for (unsigned lane = 0; lane < warp_size; ++lane) lanes |= static_cast<LaneMask>(predicate[lane] & 1) << lane;
-  return negated ? ~lanes : lanes;
+  u64 lanes = 0;
+  for (u64 lane = 0; lane < warp_size; ++lane) lanes |= (predicate[lane] & 1) << lane;
+  return static_cast<LaneMask>(negated ? ~lanes : lanes);
 }
 
 // What a block's polls tell the scheduler.
@@ -65,10 +65,19 @@ struct Step {
   Register& operator[](std::size_t index) const { return registers[operand(index).reg]; }
   LaneMask predicate(std::size_t index) const { return lanes_where((*this)[index], operand(index).negated); }
 
-  // Sets a register in the lanes that take part.
-  void assign(u32 reg, const Register& values) const;
+  // Sets a register to value_in(lane) in the lanes that take part. Idle lanes are computed too, so that it vectorizes.
+  template <class Value>
+  void assign(Register& to, Value value_in) const {
+    Register values;
+    for (u64 lane = 0; lane < warp_size; ++lane) values[lane] = value_in(lane);
+    if (lanes == ~LaneMask{0}) {
+      to = values;
+    } else {
+      for_each_lane(lanes, [&](unsigned lane) { to[lane] = values[lane]; });
+    }
+  }
 
-  // Sets operand 0 to compute(operand 1, ..., operand Arity). Idle lanes are computed too, so that the loop vectorizes.
+  // Sets operand 0 to compute(operand 1, ..., operand Arity).
   template <std::size_t Arity, class Compute>
   void map(Compute compute) const {
     if (in.operands.size() != Arity + 1) fail("wrong number of operands for " + in.opcode);
@@ -79,9 +88,7 @@ struct Step {
   template <class Compute, std::size_t... Index>
   void map(Compute compute, std::index_sequence<Index...> /*sources*/) const {
     const u64* const sources[] = {(*this)[Index + 1].data()...};
-    Register result;
-    for (unsigned lane = 0; lane < warp_size; ++lane) result[lane] = compute(sources[Index][lane]...);
-    assign(operand(0).reg, result);
+    assign((*this)[0], [&](u64 lane) -> u64 { return compute(sources[Index][lane]...); });
   }
 };
 

@@ -69,19 +69,12 @@ std::vector<Register> zeroed_registers(std::size_t count) {
   if (spare_registers.empty()) return std::vector<Register>(count);
   std::vector<Register> registers = std::move(spare_registers.back());
   spare_registers.pop_back();
-  registers.assign(count, Register{});
+  registers.resize(count);
+  std::memset(registers.data(), 0, count * sizeof(Register));  // Several times as fast as assign.
   return registers;
 }
 
 }  // namespace
-
-void Step::assign(u32 reg, const Register& values) const {
-  if (lanes == ~LaneMask{0}) {
-    registers[reg] = values;
-  } else {
-    for_each_lane(lanes, [&](unsigned lane) { registers[reg][lane] = values[lane]; });
-  }
-}
 
 Warp::Warp(Block& block, WarpState& state, const Function& function)
     : block_(block),
@@ -184,11 +177,12 @@ Warp::Pause Warp::run() {
 bool Warp::members_present(const Step& step) const {
   if (step.in.op == Op::mma) return step.lanes == ~LaneMask{0};
   const Register& masks = step[step.in.operands.size() - 1];
-  LaneMask members = 0;
-  for_each_lane(step.lanes, [&](unsigned lane) {
-    if ((masks[lane] >> lane & 1) == 0) fail("a thread is missing from its own mask in " + step.in.opcode);
-    members |= static_cast<LaneMask>(masks[lane]);
-  });
+  u64 members = 0, in_own_mask = 0;
+  for (u64 lane = 0; lane < warp_size; ++lane) {
+    members |= masks[lane] & -(u64{step.lanes} >> lane & 1);
+    in_own_mask |= (masks[lane] >> lane & 1) << lane;
+  }
+  if ((step.lanes & ~in_own_mask) != 0) fail("a thread is missing from its own mask in " + step.in.opcode);
   return (members & live_ & ~step.lanes) == 0;
 }
 
