@@ -7,7 +7,7 @@
 #include "half16/array.hpp"
 #include "half16/quant.hpp"
 #include "reference/cases.hpp"
-#include "support/each_isa.hpp"
+#include "support/each_path.hpp"
 
 // As a host compiler sees CUDA's.
 struct __half {  // NOLINT(bugprone-reserved-identifier)
@@ -49,8 +49,8 @@ Halves applied(Op function, const In&... in) {
   return out;
 }
 
-using Apply = OnEachIsa;
-HALF16_ON_EACH_ISA(Apply);
+using Apply = OnEachPath;
+HALF16_ON_EACH_PATH(Apply);
 
 #define TEST_EXPRESSION(name)                                                                                   \
   TEST_P(Apply, Fused_##name##_HasTheBitsOfItsSteps) {                                                          \

@@ -1,6 +1,7 @@
 #include "cast/each_type.hpp"
 #include "cast/subject.hpp"
 #include "half16/array.hpp"
+#include "support/bits.hpp"
 
 namespace subject {
 
@@ -25,7 +26,7 @@ void convert_saturating(std::size_t from, const void* in, std::size_t to, void* 
 
 void convert_scaled(std::size_t from, const void* in, std::size_t to, void* out, std::size_t n,
                     std::uint32_t scale_bits) {
-#define SCALE(From, To) CALL(From, To, convert, h16::scaled_by(h16::detail::bit_cast<float>(scale_bits)))
+#define SCALE(From, To) CALL(From, To, convert, h16::scaled_by(support::bit_cast<float>(scale_bits)))
   SCALED_PAIRS(SCALE)
 }
 

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "cast/exact.hpp"
+#include "reference/exact.hpp"
 
 namespace cases {
 

@@ -1,7 +1,8 @@
 // What the compiler can check: casts as constant expressions, the other 16-bit types, and the names of dtypes.
 #include "cast/each_type.hpp"
-#include "cast/exact.hpp"
 #include "half16/array.hpp"
+#include "reference/exact.hpp"
+#include "support/bits.hpp"
 
 namespace {
 
@@ -10,8 +11,8 @@ using h16::dtype;
 using h16::half16;
 using h16::parse_dtype;
 using h16::rounding;
-using h16::detail::bit_cast;
 using h16::detail::conditional;
+using support::bit_cast;
 
 template <class T>
 using BitsOf =

@@ -4,6 +4,7 @@
 #include "cast/each_type.hpp"
 #include "half16/array.hpp"  // The two must be able to share a file.
 #include "half16/device.hpp"
+#include "support/bits.hpp"
 
 namespace device_calls {
 
@@ -28,7 +29,7 @@ std::string convert_saturating(std::size_t from, const void* in, std::size_t to,
 
 std::string convert_scaled(std::size_t from, const void* in, std::size_t to, void* out, std::size_t n,
                            std::uint32_t scale_bits) {
-#define SCALE(From, To) CALL(From, To, convert, h16::scaled_by(h16::detail::bit_cast<float>(scale_bits)))
+#define SCALE(From, To) CALL(From, To, convert, h16::scaled_by(support::bit_cast<float>(scale_bits)))
   SCALED_PAIRS(SCALE)
   return "no such pair";
 }

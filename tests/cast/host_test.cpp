@@ -11,7 +11,7 @@
 #include "cast/stochastic_cases.hpp"
 #include "cast/subject.hpp"
 #include "half16/array.hpp"
-#include "support/each_isa.hpp"
+#include "support/each_path.hpp"
 #include "support/guarded.hpp"
 
 namespace {
@@ -253,7 +253,7 @@ TEST(Convert, ReportsBadArgumentsAndWritesNothing) {
   EXPECT_EQ(out, Bytes(64, 7));
 }
 
-class Arrays : public OnEachIsa {
+class Arrays : public OnEachPath {
  protected:
   // The other pairs run the same loop on every instruction set.
   static bool depends_on_isa(std::size_t from, std::size_t to) {
@@ -283,7 +283,7 @@ class Arrays : public OnEachIsa {
   Guarded<unsigned char> input_, output_;
 };
 
-HALF16_ON_EACH_ISA(Arrays);
+HALF16_ON_EACH_PATH(Arrays);
 
 TEST_P(Arrays, ConvertIsExactForEveryPairAndMode) { check_every_value(subject::convert, depends_on_isa); }
 

@@ -11,12 +11,8 @@ namespace cases {
 inline constexpr Cast saturated_casts[] = {SATURATED_PAIRS(SATURATED_CAST)};
 inline constexpr Cast scaled_casts[] = {SCALED_PAIRS(SCALED_CAST)};
 
-inline double as_double(std::size_t type, Bits x) {
-  return h16::detail::bit_cast<double>(exact::cast(types[type], types[exact::float64], exact::unnamed, x));
-}
-inline Bits nearest(std::size_t type, double x) {
-  return exact::cast(types[exact::float64], types[type], exact::unnamed, h16::detail::bit_cast<Bits>(x));
-}
+inline double as_double(std::size_t type, Bits x) { return exact::to_double(types[type], x); }
+inline Bits nearest(std::size_t type, double x) { return exact::from_double(types[type], x); }
 
 // Special and extreme ones, those at which arrays change their method, and some that put a result so near a tie that
 // it lands on it in float.

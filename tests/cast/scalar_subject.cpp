@@ -1,6 +1,7 @@
 #include "cast/each_type.hpp"
 #include "cast/subject.hpp"
 #include "half16/detail/array/element_cast.hpp"
+#include "support/bits.hpp"
 
 namespace subject {
 namespace {
@@ -38,11 +39,11 @@ void saturate_each(std::size_t from, const void* in, std::size_t to, void* out, 
 }
 
 void scale_each(std::size_t from, const void* in, std::size_t to, void* out, std::size_t n, std::uint32_t scale_bits){
-#define SCALE(From, To) EACH(From, To, scaled_cast, h16::detail::bit_cast<float>(scale_bits))
+#define SCALE(From, To) EACH(From, To, scaled_cast, support::bit_cast<float>(scale_bits))
     SCALED_PAIRS(SCALE)}
 
 std::uint16_t round_stochastic(std::size_t to, std::uint32_t float_bits, std::uint32_t random) {
-  const auto x = h16::detail::bit_cast<float>(float_bits);
+  const auto x = support::bit_cast<float>(float_bits);
   if (to == place_of<h16::half16>) return h16::round_stochastic(x, random).bits();
 #define ROUND(From, To) \
   if (to == place_of<To>) return h16::round_stochastic<To>(x, random).bits();

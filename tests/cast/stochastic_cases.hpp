@@ -5,6 +5,7 @@
 
 #include "cast/cases.hpp"
 #include "half16/half16.hpp"
+#include "support/bits.hpp"
 
 namespace cases {
 
@@ -23,7 +24,7 @@ struct Draws {
       const int power =
           types[to].least_power() + (whole < static_cast<double>(normal) ? 0 : static_cast<int>(i % binades));
       const auto x = static_cast<float>(std::ldexp(whole + at(i) * 0x1p-32, power));
-      list[i] = (h16::detail::bit_cast<std::uint32_t>(i % 5 == 0 ? -x : x) + i % 3 - 1) & 0xFFFFFFFF;
+      list[i] = (support::bit_cast<std::uint32_t>(i % 5 == 0 ? -x : x) + i % 3 - 1) & 0xFFFFFFFF;
     }
     return list;
   }

@@ -24,6 +24,11 @@ class Binary {
     if (!module_) module_.emplace(ptx());
     return *module_;
   }
+  const std::vector<std::string>& opcodes(const std::string& kernel) {
+    const auto [entry, is_new] = opcodes_.try_emplace(kernel);
+    if (is_new) entry->second = module().opcodes(kernel);
+    return entry->second;
+  }
   int architecture() const { return std::stoi(std::string(ptx().substr(ptx().find(".target sm_") + 11, 3))); }
 
  private:
@@ -37,6 +42,7 @@ class Binary {
 
   const unsigned long long* data_;
   std::optional<ptxsim::Module> module_;
+  std::map<std::string, std::vector<std::string>> opcodes_;
 };
 
 struct Kernel {
@@ -86,7 +92,7 @@ cudaError_t launch(Real real, bool per_thread, const cudaLaunchConfig_t* config,
   const Kernel& kernel = state().kernels.at(function);
   if (auto& seen = state().seen) {
     seen->push_back({per_thread, config->gridDim.x, config->stream, kernel.binary->architecture(),
-                     kernel.binary->module().opcodes(kernel.name)});
+                     kernel.binary->opcodes(kernel.name)});
   }
   if (!state().streams) return real(config, function, values);
   const ptxsim::Module& module = kernel.binary->module();
@@ -174,6 +180,12 @@ void Launches::overlap(const std::function<void()>& calls, std::uint64_t seed) {
   check(cudaDeviceSynchronize(), "running earlier kernels");
   calls();
   check(cudaDeviceSynchronize(), "running kernels");
+}
+
+void Launches::run_in_graph(const std::function<void(void* stream)>& calls) {
+  const Graph graph(calls);
+  const std::shared_ptr<void> stream = make_stream();
+  overlap([&] { graph.launch(stream.get()); });
 }
 
 std::size_t Launches::count_allocations(const std::function<void()>& calls) {

@@ -41,6 +41,9 @@ class Launches {
   // order within each stream, and the seed decides how the streams and the blocks interleave.
   static void overlap(const std::function<void()>& calls, std::uint64_t seed = 0);
 
+  // Captures the work that `calls` queues on the stream that it is given, runs that Graph once, and waits for it.
+  static void run_in_graph(const std::function<void(void* stream)>& calls);
+
   // How often `calls` calls cudaMallocAsync, with or without success, on a GPU too.
   static std::size_t count_allocations(const std::function<void()>& calls);
 

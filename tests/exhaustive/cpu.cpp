@@ -3,7 +3,7 @@
 
 #include "exhaustive/sweep.hpp"
 #include "host/subject.hpp"
-#include "support/isa.hpp"
+#include "support/paths.hpp"
 
 namespace {
 
@@ -28,10 +28,10 @@ Path scalar_path() {
 Path array_path(const std::string& isa) {
   return {isa,
           [=](const Cases& cases, Bits* values) {
-            return support::use_isa(isa) && run(subject::array_functions(), cases, values);
+            return support::use_path(isa) && run(subject::array_functions(), cases, values);
           },
           [=](const std::vector<float>& in, Bits* out) {
-            support::use_isa(isa);
+            support::use_path(isa);
             subject::narrow_array(in.data(), out, in.size());
           }};
 }
@@ -40,10 +40,10 @@ Path array_path(const std::string& isa) {
 
 int main(int argc, char** argv) {
   std::vector<Path> paths = {scalar_path()};
-  for (const std::string& isa : support::isa_names()) {
+  for (const std::string& isa : support::paths()) {
     // The scalar arrays run in double, which is slow, and which the other paths already use for every hard pair.
     if (isa == paths[0].name) continue;
-    if (support::use_isa(isa)) {
+    if (support::use_path(isa)) {
       paths.push_back(array_path(isa));
     } else {
       std::cout << "this CPU has no " << isa << ", so that path is not checked\n";

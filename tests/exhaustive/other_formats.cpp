@@ -5,8 +5,9 @@
 #include <vector>
 
 #include "cast/each_type.hpp"
-#include "cast/exact.hpp"
 #include "half16/array.hpp"
+#include "reference/exact.hpp"
+#include "support/bits.hpp"
 
 namespace {
 
@@ -32,7 +33,7 @@ void sweep() {
   const auto is_right = [&] { return std::memcmp(got.data(), expected.data(), block * sizeof(T)) == 0; };
   std::uint32_t first = 0;
   do {
-    for (std::uint32_t i = 0; i < block; ++i) in[i] = h16::detail::bit_cast<float>(first + i);
+    for (std::uint32_t i = 0; i < block; ++i) in[i] = support::bit_cast<float>(first + i);
     for (int mode = exact::downward; mode >= exact::nearest_even; --mode) {
       fill_exact(exact::types[place_of<T>], static_cast<exact::Mode>(mode), first, block, expected.data());
       h16::convert(in.data(), got.data(), block, static_cast<h16::rounding>(mode));

@@ -11,7 +11,8 @@
 #include <unordered_set>
 
 #include "formats/shared.hpp"
-#include "support/each_isa.hpp"
+#include "support/bits.hpp"
+#include "support/each_path.hpp"
 
 namespace {
 
@@ -19,8 +20,8 @@ using namespace formats;
 using namespace h16::literals;
 using h16::bfloat16x2;
 using h16::half16;
-using h16::detail::bit_cast;
 using std::is_same_v;
+using support::bit_cast;
 
 constexpr bfloat16 least = bfloat16::from_bits(1);
 
@@ -140,8 +141,8 @@ TEST(Bfloat16, PrintsReadsAndHashes) {
   EXPECT_EQ((std::unordered_set<bfloat16x2>{{0, 1}, {-0.0_bf, 1}, {1, 0}}.size()), 2U);
 }
 
-using Bfloat16Arrays = OnEachIsa;
-HALF16_ON_EACH_ISA(Bfloat16Arrays);
+using Bfloat16Arrays = OnEachPath;
+HALF16_ON_EACH_PATH(Bfloat16Arrays);
 
 TEST_P(Bfloat16Arrays, ApplyEqualsTheScalarCalls) {
   constexpr unsigned n = 9363;

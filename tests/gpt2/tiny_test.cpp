@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "gpt2/generate.hpp"
-#include "support/each_isa.hpp"
+#include "support/each_path.hpp"
 
 extern "C" void omp_set_num_threads(int);  // From <omp.h>, which clang-tidy does not have.
 
@@ -52,8 +52,8 @@ TEST_P(Gpt2OnDevice, HasTheHashes) {
 
 #else
 
-using Gpt2 = OnEachIsa;
-HALF16_ON_EACH_ISA(Gpt2);
+using Gpt2 = OnEachPath;
+HALF16_ON_EACH_PATH(Gpt2);
 
 TEST_P(Gpt2, HasTheHashesHoweverThePromptIsFed) {
   for (const std::size_t batch : {7U, 3U, 1U}) expect_the_hashes(batch);

@@ -6,7 +6,7 @@
 
 #include "host/subject.hpp"
 #include "reference/binary16.hpp"
-#include "support/each_isa.hpp"
+#include "support/each_path.hpp"
 #include "support/guarded.hpp"
 
 namespace {
@@ -222,8 +222,8 @@ TEST(ScalarConversions, Integers) {
   check_scalars<std::uint64_t>();
 }
 
-using ArrayConversions = OnEachIsa;
-HALF16_ON_EACH_ISA(ArrayConversions);
+using ArrayConversions = OnEachPath;
+HALF16_ON_EACH_PATH(ArrayConversions);
 
 TEST_P(ArrayConversions, Float) {
   check_arrays(subject::narrow_array<float>, float_narrowings<float>());

@@ -4,7 +4,7 @@
 #include "host/subject.hpp"
 #include "reference/binary16.hpp"
 #include "reference/expected.hpp"
-#include "support/each_isa.hpp"
+#include "support/each_path.hpp"
 #include "support/guarded.hpp"
 
 namespace {
@@ -58,8 +58,8 @@ TEST(Functions, SignOperationsKeepTheBitsOfNans) {
   EXPECT_GE(checked, 4);
 }
 
-using Arrays = OnEachIsa;
-HALF16_ON_EACH_ISA(Arrays);
+using Arrays = OnEachPath;
+HALF16_ON_EACH_PATH(Arrays);
 
 TEST_P(Arrays, AreCorrectlyRounded) { check(subject::array_functions()); }
 

@@ -19,9 +19,7 @@ constexpr mpfr_prec_t long_precision = 2300;
 
 template <class T>
 std::uint64_t pattern(T x) {
-  std::conditional_t<sizeof x == 8, std::uint64_t, std::uint32_t> bits = 0;
-  std::memcpy(&bits, &x, sizeof x);
-  return bits;
+  return support::bits_of(x);
 }
 
 // From the bits, since the program may run under DAZ.
@@ -33,15 +31,12 @@ Real value_of(std::uint64_t bits) {
   } else if constexpr (std::is_integral_v<T>) {
     mpfr_set_si(x.get(), static_cast<T>(bits), MPFR_RNDN);
   } else {
-    using Limits = std::numeric_limits<T>;
-    constexpr std::uint64_t unit = std::uint64_t{1} << (Limits::digits - 1);
-    constexpr long fields = 2L * Limits::max_exponent;
-    const auto field = static_cast<long>(bits / unit) % fields;
-    mpfr_set_ui_2exp(x.get(), field == 0 ? 2 * (bits % unit) : unit + bits % unit,
-                     field + Limits::min_exponent - Limits::digits - 1, MPFR_RNDN);
-    if (field == fields - 1) mpfr_set_inf(x.get(), 1);
-    if (field == fields - 1 && bits % unit != 0) mpfr_set_nan(x.get());
-    mpfr_setsign(x.get(), x.get(), static_cast<int>(bits >> (8 * sizeof(T) - 1)), MPFR_RNDN);
+    const exact::Type& type = exact::types[sizeof(T) == 8 ? exact::float64 : exact::float32];
+    const exact::Number number = exact::value_of(type, bits);
+    mpfr_set_ui_2exp(x.get(), number.count, number.power, MPFR_RNDN);
+    if (is_special(type, bits)) mpfr_set_inf(x.get(), 1);
+    if (type.is_nan(bits)) mpfr_set_nan(x.get());
+    mpfr_setsign(x.get(), x.get(), number.negative ? 1 : 0, MPFR_RNDN);
   }
   return x;
 }
@@ -53,7 +48,7 @@ Real half_value(Bits bits) {
   return x;
 }
 
-namespace exact {
+namespace right {
 
 #define BY_MPFR(name, function)     \
   template <class... A>             \
@@ -143,7 +138,7 @@ Bits silu(const Real& x) {
   return mpfr_sgn(x.get()) > 0 ? sub(x, lost) : nearest(lost);
 }
 
-}  // namespace exact
+}  // namespace right
 
 using Random = std::mt19937_64;
 
@@ -261,7 +256,7 @@ const Problem& problem_for(const std::string& name) {
     const auto right = [](const Row& row) {                                                          \
       const Real x = half_value(row.x), y = half_value(row.y);                                       \
       const Real s = value_of<Type>(row.s), t = value_of<Type>(row.t);                               \
-      return exact::function(__VA_ARGS__);                                                           \
+      return right::function(__VA_ARGS__);                                                           \
     };                                                                                               \
     return made[name] = make_problem<Type>(#call, right, std::strchr(#__VA_ARGS__, 'x') != nullptr); \
   }

@@ -1,7 +1,7 @@
 // Integers, floats and doubles count at their exact values, on every path of the CPU.
 #include "operands/judge.hpp"
 #include "operands/subject.hpp"
-#include "support/each_isa.hpp"
+#include "support/each_path.hpp"
 
 namespace {
 
@@ -18,8 +18,8 @@ TEST(Operands, CountExactlyBesideSingleValuesAndPairs) {
   check(names_on_every_path(), Path::pairs);
 }
 
-using ArrayOperands = OnEachIsa;
-HALF16_ON_EACH_ISA(ArrayOperands);
+using ArrayOperands = OnEachPath;
+HALF16_ON_EACH_PATH(ArrayOperands);
 
 TEST_P(ArrayOperands, CountExactlyInApplyAndFuse) {
   check(names_on_every_path(), Path::arrays);

@@ -25,6 +25,6 @@ foreach(architecture 80 90)
                      LIBRARIES half16_device_launches)
   set_target_properties(product_calls_${architecture} PROPERTIES CUDA_ARCHITECTURES ${architecture}-virtual)
 endforeach()
-half16_add_test(products.device device_calls.cu device_test.cpp OPTIONS $<$<COMPILE_LANGUAGE:CXX>:-O1>
+half16_add_test(products.device device_calls.cu device_test.cpp OPTIONS ${checks_at_o1}
                 LIBRARIES product_cases product_calls_80 product_calls_90 product_subject ${OpenMP_CXX_FLAGS})
 set_target_properties(products_device_test PROPERTIES CUDA_ARCHITECTURES 75-virtual)

@@ -40,15 +40,15 @@ class Maker {
   std::uint16_t negated(std::uint32_t bits) const { return static_cast<std::uint16_t>(bits ^ format_.sign()); }
   std::uint16_t with_any_sign(std::uint32_t bits) { return negated(below(2) == 0 ? bits : negated(bits)); }
   std::uint16_t zero() { return with_any_sign(0); }
-  std::uint16_t subnormal() { return with_any_sign(static_cast<unsigned>(below(1 << format_.fraction_bits))); }
-  std::uint16_t special() { return with_any_sign(format_.infinity() + (below(4) == 0 ? 1 : 0)); }
+  std::uint16_t subnormal() { return with_any_sign(static_cast<unsigned>(below(1 << format_.fraction_bits()))); }
+  std::uint16_t special() { return with_any_sign(static_cast<unsigned>(format_.infinity()) + (below(4) == 0 ? 1 : 0)); }
   // Below 2^(scale + 1), and half as often in each lower binade.
   std::uint16_t normal(int scale) {
-    const int precision = format_.fraction_bits + 1;
+    const int precision = format_.fraction_bits() + 1;
     const auto drawn = static_cast<unsigned>(random_());
     const int field = format_.bias() + scale - __builtin_ctz(drawn >> precision | 1U << 16);
-    const unsigned fraction = drawn % (1U << format_.fraction_bits);
-    return with_any_sign(field > 0 ? static_cast<unsigned>(field) << format_.fraction_bits | fraction
+    const unsigned fraction = drawn % (1U << format_.fraction_bits());
+    return with_any_sign(field > 0 ? static_cast<unsigned>(field) << format_.fraction_bits() | fraction
                                    : fraction >> std::min(-field, precision));
   }
 
@@ -67,7 +67,7 @@ class Maker {
         return below(2 * static_cast<int>(depth_) + 1) == 0 ? special() : below(4) == 0 ? zero() : normal(0);
       case Kind::subnormal:
         if (style == 0) return below(2) == 0 ? subnormal() : normal(1 - format_.bias());
-        return normal(style == 1 ? format_.bias() - 6 : style == 2 ? scale : format_.least_exponent() / 2 + scale);
+        return normal(style == 1 ? format_.bias() - 6 : style == 2 ? scale : format_.least_power() / 2 + scale);
       default:
         return normal(kind_ == Kind::cancelling && style == 0 ? below(20) - 10 : 0);
     }
@@ -84,7 +84,7 @@ class Maker {
     if (kind_ == Kind::beside_ties && depth_ >= 5) {
       if (style == 0) std::fill(values.begin(), values.end(), 0);
       cancel_from(5, side, values);
-      const int half_place = 10 - (below(2) == 0 ? format_ : binary32).fraction_bits;
+      const int half_place = 10 - (below(2) == 0 ? format_ : binary32).fraction_bits();
       values[0] = below(2) == 0 ? value(27, 11) : 0;
       values[1] = side == Side::x ? values[0] : negated(values[0]);
       values[2] = side == Side::x ? value(1, 0) : with_any_sign(value(2048 + 16 * below(100), 0) + random_() % 2);
@@ -98,10 +98,10 @@ class Maker {
   Bits drifting_row(Side side) {
     int doublings = 0;
     while (std::size_t{2} << doublings <= depth_ - 4) ++doublings;
-    const int digits = 1 << format_.fraction_bits;
+    const int digits = 1 << format_.fraction_bits();
     const int units = digits + below(digits);
-    const int exponent = -format_.fraction_bits - (side == Side::x ? 7 : below(std::min(format_.bias(), 45)));
-    const int half_place = 9 - (below(2) == 0 ? format_ : binary32).fraction_bits;
+    const int exponent = -format_.fraction_bits() - (side == Side::x ? 7 : below(std::min(format_.bias(), 45)));
+    const int half_place = 9 - (below(2) == 0 ? format_ : binary32).fraction_bits();
     Bits values(depth_);
     std::fill_n(&values[4], 1 << doublings, value(units, exponent));
     values[0] = value(32, 0);
@@ -141,9 +141,9 @@ Bits transposed_weights(const Case& c) {
 }
 
 std::string describe(const Case& c) {
-  return std::string(c.format.fraction_bits == binary16.fraction_bits ? "half16, " : "bfloat16, ") +
-         std::to_string(c.shape.rows) + " rows, " + std::to_string(c.shape.cols) + " columns, depth " +
-         std::to_string(c.shape.depth) + (c.bias.empty() ? "" : ", with a bias");
+  return std::string(c.format.digits == binary16.digits ? "half16, " : "bfloat16, ") + std::to_string(c.shape.rows) +
+         " rows, " + std::to_string(c.shape.cols) + " columns, depth " + std::to_string(c.shape.depth) +
+         (c.bias.empty() ? "" : ", with a bias");
 }
 
 }  // namespace products

@@ -4,7 +4,7 @@
 #include "half16/detail/view/status.hpp"
 #include "products/cases.hpp"
 #include "products/subject.hpp"
-#include "support/each_isa.hpp"
+#include "support/each_path.hpp"
 #include "support/guarded.hpp"
 
 namespace products {
@@ -43,7 +43,7 @@ class Matrix {
       const std::uint32_t bits =
           halves_each_ == 1 ? memory_[i] : memory_[2 * i] | std::uint32_t{memory_[2 * i + 1]} << 16;
       if (i % view_.stride < view_.cols) {
-        all.push_back(format.canonical(bits));
+        all.push_back(canonical(format, bits));
       } else if (bits != (halves_each_ == 1 ? filler : filler * 0x10001U)) {
         ADD_FAILURE() << "a gap of the output was written";
       }
@@ -102,8 +102,8 @@ void check_each_kind(std::initializer_list<Shape> shapes) {
   }
 }
 
-using Products = OnEachIsa;
-HALF16_ON_EACH_ISA(Products);
+using Products = OnEachPath;
+HALF16_ON_EACH_PATH(Products);
 
 TEST_P(Products, SmallAndEmptyShapes) {
   check_each_kind({{0, 3, 4}, {3, 0, 4}, {2, 19, 0}, {1, 1, 1}, {1, 3, 300}, {9, 17, 1}, {3, 9, 15}, {21, 1, 35}});

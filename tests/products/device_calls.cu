@@ -43,33 +43,16 @@ cudaError_t launch_in_format(const DeviceRequest& request) {
 }
 
 cudaError_t launch(const DeviceRequest& request) {
-  const bool is_bfloat16 = request.call.format.fraction_bits == bfloat16.fraction_bits;
+  const bool is_bfloat16 = request.call.format.digits == bfloat16.digits;
   return is_bfloat16 ? launch_in_format<h16::bfloat16, __nv_bfloat16>(request)
                      : launch_in_format<h16::half16, __half>(request);
-}
-
-// In this mode a call that allocates or synchronizes spoils the capture.
-cudaError_t launch_through_graph(const DeviceRequest& request) {
-  const auto stream = static_cast<cudaStream_t>(request.stream);
-  cudaGraph_t graph = nullptr;
-  cudaGraphExec_t instance = nullptr;
-  cudaDeviceSynchronize();  // The stream does not wait for the copies of the inputs.
-  cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal);
-  launch(request);
-  cudaStreamEndCapture(stream, &graph);
-  cudaGraphInstantiate(&instance, graph);
-  cudaGraphLaunch(instance, stream);
-  cudaStreamSynchronize(stream);
-  cudaGraphExecDestroy(instance);
-  cudaGraphDestroy(graph);
-  return cudaGetLastError();
 }
 
 }  // namespace
 
 template <int Architecture>
 std::string multiply_on_device(const DeviceRequest& request) {
-  const cudaError_t error = request.through_graph ? launch_through_graph(request) : launch(request);
+  const cudaError_t error = launch(request);
   return std::string(cudaGetErrorName(error)) + ": " + h16::describe(h16::device::last_status());
 }
 template std::string multiply_on_device<__CUDA_ARCH_LIST__>(const DeviceRequest& request);

@@ -15,7 +15,6 @@ struct DeviceRequest {
   Call call;
   Tile tile = Tile::chosen;
   void* stream = nullptr;
-  bool through_graph = false;  // Captures the call from `stream`, and runs the graph.
 };
 
 // Each build of device_calls.cu gives one: 750 for compute_75. It returns the name of CUDA's status, and what

@@ -48,7 +48,7 @@ class Placed {
     const std::vector<T> all = buffer_.read();
     for (std::size_t i = 0; i < all.size(); ++i) {
       if (i % matrix_.stride < matrix_.cols) {
-        values.push_back(format.canonical(all[i]));
+        values.push_back(canonical(format, all[i]));
       } else if (all[i] != filler) {
         ADD_FAILURE() << "written between rows, at " << i;
       }
@@ -75,7 +75,6 @@ struct Way {
   Tile tile = Tile::chosen;
   Layout of_a = aligned;
   Layout of_b = aligned;
-  void* stream = nullptr;
   bool through_graph = false;
 };
 
@@ -88,7 +87,7 @@ Outputs on_cpu(Case c, Format of_out) {
   EXPECT_EQ(
       multiply({c.format, sizeof(Out) == sizeof(float), true, true, x, w, {out.data(), rows, cols, cols}, nullptr}), 0);
   Outputs found(out.begin(), out.end());
-  for (std::uint32_t& bits : found) bits = of_out.canonical(bits);
+  for (std::uint32_t& bits : found) bits = canonical(of_out, bits);
   return found;
 }
 
@@ -116,7 +115,12 @@ class DeviceProducts : public testing::TestWithParam<Architecture> {
     const Placed<Out> out(std::vector<Out>(rows * cols, 0x1234), rows, cols, way.of_a);
     const Call call{c.format,   way.gives_floats, way.is_linear, false,
                     a.matrix(), b.matrix(),       out.matrix(),  bias.matrix().data};
-    EXPECT_EQ(GetParam().multiply({call, way.tile, way.stream, way.through_graph}), success);
+    const auto queue = [&](void* stream) { EXPECT_EQ(GetParam().multiply({call, way.tile, stream}), success); };
+    if (way.through_graph) {
+      Launches::run_in_graph(queue);
+    } else {
+      queue(nullptr);
+    }
     return out.read(way.gives_floats ? binary32 : c.format);
   }
 
@@ -320,10 +324,9 @@ TEST_P(DeviceProducts, AgreesWithTheCpuOnLargeProducts) {
 }
 
 TEST_P(DeviceProducts, CanBeCapturedInAGraph) {
-  HALF16_NEEDS_GPU();
-  const std::shared_ptr<void> stream = harness::make_stream();
-  for (const Shape shape : {Shape{1, 300, 1000}, Shape{100, 100, 100}}) {
-    check_each_call(make_case(binary16, Kind::normal, shape), {{}, {}, Tile::chosen, dense, dense, stream.get(), true});
+  const std::size_t side = harness::simulated() ? 10 : 100;
+  for (const Shape shape : {Shape{1, 3 * side, 10 * side}, Shape{side, side, side}}) {
+    check_each_call(make_case(binary16, Kind::normal, shape), {{}, {}, Tile::chosen, dense, dense, true});
   }
 }
 

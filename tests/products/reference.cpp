@@ -14,28 +14,24 @@ class LongNumber {
     digits_[place / 16] += n * (std::int64_t{1} << place % 16);
   }
 
-  std::uint32_t rounded(Format out, bool zero_is_negative) {
+  exact::Bits rounded(const Format& out, bool zero_is_negative) {
     carry();
     const bool negative = digits_.back() < 0;
     if (negative) {
       for (std::int64_t& digit : digits_) digit = -digit;
       carry();
     }
-    const auto nonzero = [](std::int64_t digit) { return digit != 0; };
-    const auto low = std::find_if(digits_.begin(), digits_.end(), nonzero);
-    if (low == digits_.end()) return zero_is_negative ? out.sign() : 0;
-    int bottom = lowest_exponent + 16 * static_cast<int>(low - digits_.begin());
-    int top = lowest_exponent - 1 +
-              16 * static_cast<int>(digits_.rend() - std::find_if(digits_.rbegin(), digits_.rend(), nonzero));
-    while (bit(bottom) == 0) ++bottom;
-    while (bit(top) == 0) --top;
+    std::size_t end = digits_.size();
+    while (end > 0 && digits_[end - 1] == 0) --end;
+    if (end == 0) return zero_is_negative ? out.sign() : 0;
 
-    const int last = std::max(top - out.fraction_bits, out.least_exponent());
-    std::uint64_t kept = 0;
-    for (int exponent = top; exponent >= last; --exponent) kept = 2 * kept + bit(exponent);
-    if (bit(last - 1) == 1 && (bottom < last - 1 || kept % 2 == 1)) ++kept;
-    kept += static_cast<std::uint64_t>(last - out.least_exponent()) << out.fraction_bits;
-    return static_cast<std::uint32_t>(std::min<std::uint64_t>(kept, out.infinity())) | (negative ? out.sign() : 0);
+    // The leading three digits have at least 33 bits, more than any format here keeps, so the rest only break a tie.
+    const std::size_t first = std::max<std::size_t>(end, 3) - 3;
+    exact::Bits leading = 0;
+    for (std::size_t i = end; i-- > first;) leading = leading << 16 | static_cast<exact::Bits>(digits_[i]);
+    const bool has_rest = std::any_of(digits_.data(), digits_.data() + first, [](auto digit) { return digit != 0; });
+    const int power = lowest_exponent + 16 * static_cast<int>(first);
+    return exact::nearest(out, {negative, 2 * leading + (has_rest ? 1 : 0), power - 1});
   }
 
  private:
@@ -48,22 +44,15 @@ class LongNumber {
     }
   }
 
-  std::uint64_t bit(int exponent) const {
-    const auto place = static_cast<std::size_t>(exponent - lowest_exponent);
-    return static_cast<std::uint64_t>(digits_[place / 16]) >> place % 16 & 1;
-  }
-
   std::array<std::int64_t, 37> digits_{};
 };
 
 struct Factor {
-  Factor(Format format, std::uint32_t bits) : negative(bits >= format.sign()) {
-    const std::uint32_t size = bits & ~format.sign();
-    const std::uint32_t steps = std::max(size >> format.fraction_bits, 1U) - 1;
-    units = static_cast<int>(size - (steps << format.fraction_bits)) * (negative ? -1 : 1);
-    exponent = format.least_exponent() + static_cast<int>(steps);
-    is_finite = size < format.infinity();
-    is_nan = size > format.infinity();
+  Factor(const Format& format, exact::Bits bits) : is_finite(!is_special(format, bits)), is_nan(format.is_nan(bits)) {
+    const exact::Number x = value_of(format, bits);
+    units = static_cast<int>(x.count) * (x.negative ? -1 : 1);
+    exponent = x.power;
+    negative = x.negative;
   }
 
   int units;
@@ -89,8 +78,8 @@ class Sum {
     }
   }
 
-  std::uint32_t rounded(Format out) {
-    if (has_plus_infinity_) return has_minus_infinity_ ? out.nan() : out.infinity();
+  exact::Bits rounded(const Format& out) {
+    if (has_plus_infinity_) return has_minus_infinity_ ? out.sign() - 1 : out.infinity();
     return has_minus_infinity_ ? out.sign() | out.infinity() : number_.rounded(out, all_negative_ && !is_empty_);
   }
 
@@ -122,16 +111,14 @@ std::vector<std::uint32_t> expected(const Case& c, Format out) {
       Sum sum;
       for (std::size_t k = 0; k < depth; ++k) sum.add(x[i * depth + k], w[j * depth + k]);
       if (!c.bias.empty()) sum.add({c.format, c.bias[j]}, one);
-      results.push_back(sum.rounded(out));
+      results.push_back(canonical(out, sum.rounded(out)));
     }
   }
   return results;
 }
 
 std::uint32_t nearest(Format out, std::int64_t n, int exponent) {
-  LongNumber number;
-  number.add(n, exponent);
-  return number.rounded(out, false);
+  return static_cast<std::uint32_t>(exact::nearest(out, {n < 0, static_cast<exact::Bits>(n < 0 ? -n : n), exponent}));
 }
 
 }  // namespace products

@@ -5,23 +5,19 @@
 #include <cstdint>
 #include <vector>
 
+#include "reference/exact.hpp"
+
 namespace products {
 
-struct Format {
-  int exponent_bits;
-  int fraction_bits;
+using Format = exact::Type;
+inline constexpr Format binary16 = exact::types[exact::float16];
+inline constexpr Format bfloat16 = exact::types[exact::bfloat16];
+inline constexpr Format binary32 = exact::types[exact::float32];
 
-  constexpr int bias() const { return (1 << (exponent_bits - 1)) - 1; }
-  constexpr int least_exponent() const { return 1 - bias() - fraction_bits; }  // of the least subnormal number
-  constexpr std::uint32_t sign() const { return 1U << (exponent_bits + fraction_bits); }
-  constexpr std::uint32_t infinity() const { return sign() - (1U << fraction_bits); }
-  constexpr std::uint32_t nan() const { return sign() - 1; }
-  // Makes all NaNs alike.
-  constexpr std::uint32_t canonical(std::uint32_t bits) const { return (bits & ~sign()) > infinity() ? nan() : bits; }
-};
-inline constexpr Format binary16{5, 10};
-inline constexpr Format bfloat16{8, 7};
-inline constexpr Format binary32{8, 23};
+// Makes all NaNs alike.
+constexpr std::uint32_t canonical(const Format& format, exact::Bits bits) {
+  return static_cast<std::uint32_t>(format.is_nan(bits) ? format.sign() - 1 : bits);
+}
 
 struct Shape {
   std::size_t rows;

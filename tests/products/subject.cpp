@@ -32,7 +32,7 @@ int multiply_format(const Call& call) {
 }  // namespace
 
 int multiply(const Call& call) {
-  const bool is_half16 = call.format.fraction_bits == binary16.fraction_bits;
+  const bool is_half16 = call.format.digits == binary16.digits;
   return is_half16 ? multiply_format<h16::half16>(call) : multiply_format<h16::bfloat16>(call);
 }
 

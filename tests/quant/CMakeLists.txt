@@ -9,16 +9,17 @@ endif()
 
 # One build of the checks, linked to each subject.
 half16_add_objects(quant_checks paths_test.cpp OPTIONS -O1)
-half16_add_test(quant.default cpu_subject.cpp OPTIONS -O2 LIBRARIES quant_checks EMULATE_AVX512)
+half16_add_test(quant.default subject.cpp OPTIONS -O2 LIBRARIES quant_checks EMULATE_AVX512)
 
 half16_end_of_quick_tests()
 
-half16_add_test(quant.sanitized cpu_subject.cpp OPTIONS -O0 ${sanitize} LIBRARIES quant_checks)
-half16_add_test(quant.clang_fast_math cpu_subject.cpp COMPILER ${HALF16_CLANG} OPTIONS -O2 -march=native -ffast-math
+half16_add_test(quant.sanitized subject.cpp OPTIONS -O0 ${sanitize} LIBRARIES quant_checks)
+half16_add_test(quant.clang_fast_math subject.cpp COMPILER ${HALF16_CLANG} OPTIONS -O2 -march=native -ffast-math
                 LIBRARIES quant_checks half16_flush_to_zero)
-half16_add_aarch64_test(quant.aarch64 cpu_subject.cpp paths_test.cpp OPTIONS -O1
+half16_add_aarch64_test(quant.aarch64 subject.cpp paths_test.cpp OPTIONS -O1
                         LIBRARIES half16_aarch64_flush_to_zero FILTER */neon)
 
 half16_require_cuda(quant.device)
 
-half16_add_test(quant.device device_subject.cu OPTIONS ${device_fast_math} LIBRARIES quant_checks half16_device_launches)
+half16_add_test(quant.device subject.cu OPTIONS ${device_fast_math}
+                LIBRARIES quant_checks half16_device_paths half16_device_launches)

@@ -8,6 +8,7 @@
 #include <limits>
 
 #include "quant/subject.hpp"
+#include "reference/exact.hpp"
 
 namespace formulas {
 
@@ -32,31 +33,11 @@ inline std::int32_t multiply(std::int32_t x, subject::Multiplier m, int scheme) 
   return saturate(away(up(product, 31 - std::max<std::int64_t>(shift, 0)), std::max<std::int64_t>(-shift, 0)));
 }
 
-struct Format {
-  int fraction_bits;
-  int bias;
-};
-inline constexpr Format binary16{10, 15};
-inline constexpr Format binary32{23, 127};
+using Format = const exact::Type&;
+inline constexpr Format binary16 = exact::types[exact::float16];
+inline constexpr Format binary32 = exact::types[exact::float32];
 
-inline double decode(std::uint32_t bits, Format format) {
-  const auto top = static_cast<std::uint32_t>(2 * format.bias + 1);
-  const std::uint32_t unit = 1U << format.fraction_bits;
-  const std::uint32_t field = bits / unit & top;
-  const std::uint32_t fraction = bits % unit;
-  const int exponent = std::max(static_cast<int>(field), 1) - format.bias - format.fraction_bits;
-  const double size = field != top    ? std::ldexp(field == 0 ? fraction : unit + fraction, exponent)
-                      : fraction == 0 ? HUGE_VAL
-                                      : std::numeric_limits<double>::quiet_NaN();
-  return bits / unit > top ? -size : size;
-}
-
-inline double round_to(double x, Format format) {
-  if (x == 0 || !std::isfinite(x)) return x;
-  const int last_place = std::max(std::ilogb(x), 1 - format.bias) - format.fraction_bits;
-  const double rounded = std::ldexp(std::nearbyint(std::ldexp(x, -last_place)), last_place);
-  return std::abs(rounded) < std::ldexp(2, format.bias) ? rounded : std::copysign(HUGE_VAL, x);
-}
+inline double round_to(double x, Format format) { return exact::to_double(format, exact::from_double(format, x)); }
 
 inline bool is_scale(double scale) { return scale > 0 && std::isfinite(scale); }
 

@@ -5,6 +5,8 @@
 #include <random>
 
 #include "quant/problem.hpp"
+#include "support/bits.hpp"
+#include "support/each_path.hpp"
 #include "support/guarded.hpp"
 
 namespace {
@@ -25,12 +27,7 @@ constexpr std::uint32_t edge_floats[] = {0,          1,          0x007FFFFF, 0x0
                                          0x3FC00000, 0x4AFFFFFF, 0x4B400000, 0x4BC00000, 0x4F000000, 0x5F000000,
                                          0x7F7FFFFF, infinity,   0x7F800001, 0x7FFFFFFF};
 
-std::uint32_t bits_of(double x) {
-  const auto narrow = static_cast<float>(x);
-  std::uint32_t bits = 0;
-  std::memcpy(&bits, &narrow, sizeof bits);
-  return bits;
-}
+std::uint32_t bits_of(double x) { return support::bits_of(static_cast<float>(x)); }
 
 // Every pair of types, with the rounding that suits SIMD.
 std::vector<Problem> every_kind() {
@@ -45,12 +42,8 @@ std::vector<Problem> every_kind() {
   return kinds;
 }
 
-class Quant : public testing::TestWithParam<std::string> {
+class Quant : public OnEachPath {
  protected:
-  void SetUp() override {
-    if (!subject::use(GetParam())) GTEST_SKIP() << "not on this machine: " << GetParam();
-  }
-
   std::uint32_t any_bits() { return static_cast<std::uint32_t>(random_()); }
   int between(int low, int high) { return low + static_cast<int>(any_bits() % static_cast<unsigned>(high - low + 1)); }
   int any_of(Type q) { return between(lowest(q), highest(q)); }
@@ -96,13 +89,8 @@ class Quant : public testing::TestWithParam<std::string> {
     return near(static_cast<std::uint32_t>(static_cast<std::int32_t>(std::clamp(x, -0x1p31, 0x1p31 - 1))));
   }
 
-  // A device names no cause for what it refuses before the launch.
   static void expect_rejected(const Arrays& arrays, Status cause) {
-    const Status status = subject::run(arrays.call);
-    const bool before_launch =
-        arrays.call.form == Form::per_tensor || cause == Status::null_pointer || cause == Status::bad_layout;
-    const bool on_device = GetParam() == "simulated" || GetParam() == "gpu";
-    EXPECT_EQ(status, on_device && before_launch ? Status::refused : cause);
+    EXPECT_STREQ(describe(subject::run(arrays.call)), describe(cause));
     EXPECT_EQ(arrays.out, std::vector<char>(arrays.out.size(), unwritten));
   }
 
@@ -110,7 +98,7 @@ class Quant : public testing::TestWithParam<std::string> {
   std::mt19937 random_{16};  // NOLINT(bugprone-random-generator-seed)
 };
 
-INSTANTIATE_TEST_SUITE_P(, Quant, testing::ValuesIn(subject::paths()), [](const auto& test) { return test.param; });
+HALF16_ON_EACH_PATH(Quant);
 
 TEST_P(Quant, QuantizesEveryHalf) {
   for (const auto& [q, scale, zero_point] : {std::tuple{Type::int8, 0.09375, -7}, std::tuple{Type::int16, 0.3, 1001}}) {

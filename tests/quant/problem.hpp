@@ -15,25 +15,16 @@ using subject::Status;
 using subject::Type;
 
 inline bool is_real(Type type) { return type == Type::float16 || type == Type::float32; }
-inline formulas::Format format_of(Type type) { return type == Type::float16 ? formulas::binary16 : formulas::binary32; }
+inline const exact::Type& format_of(Type type) {
+  constexpr exact::TypeIndex in_order[] = {exact::int8,  exact::uint8,   exact::int16,
+                                           exact::int32, exact::float16, exact::float32};
+  return exact::types[in_order[static_cast<int>(type)]];
+}
 inline int lowest(Type type) { return type == Type::int8 ? -128 : type == Type::uint8 ? 0 : -32768; }
 inline int highest(Type type) { return type == Type::int8 ? 127 : type == Type::uint8 ? 255 : 32767; }
 
 // Elements are held as bit patterns. Any bits beyond the type's own are ignored.
-inline double value_of(std::uint32_t bits, Type type) {
-  switch (type) {
-    case Type::int8:
-      return static_cast<std::int8_t>(bits);
-    case Type::uint8:
-      return static_cast<std::uint8_t>(bits);
-    case Type::int16:
-      return static_cast<std::int16_t>(bits);
-    case Type::int32:
-      return static_cast<std::int32_t>(bits);
-    default:
-      return formulas::decode(type == Type::float16 ? bits & 0xFFFF : bits, format_of(type));
-  }
-}
+inline double value_of(std::uint32_t bits, Type type) { return exact::to_double(format_of(type), bits); }
 
 struct Problem {
   Type from;
@@ -102,7 +93,7 @@ class Arrays {
 // "" if the call succeeds and every result is right.
 inline std::string first_fault(const Problem& p, const subject::Call& call) {
   const Status status = subject::run(call);
-  if (status != Status::ok) return "status " + std::to_string(static_cast<int>(status));
+  if (status != Status::ok) return describe(status);
   for (std::size_t i = 0; i < p.in.size(); ++i) {
     std::uint32_t bits = 0;
     std::memcpy(&bits, static_cast<const char*>(call.out) + i * size_of(p.to), size_of(p.to));

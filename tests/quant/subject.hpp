@@ -1,11 +1,11 @@
-// quant.hpp behind a wall of plain data. The same tests link to each build of cpu_subject.cpp and to the device's
-// subject. They must not include the library, or the linker could pick their copy of its code.
+// quant.hpp behind a wall of plain data. The same tests link to each build of subject.cpp, for a CPU or a device.
+// They include none of the library's code, or the linker could pick their copy of its code.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
-#include <string>
-#include <vector>
+
+#include "half16/detail/view/status.hpp"
 
 namespace subject {
 
@@ -14,7 +14,7 @@ enum class Type { int8, uint8, int16, int32, float16, float32 };
 // In the order of the library's own.
 enum Mode { nearest_even, nearest_away, toward_zero, upward, downward };
 enum Scheme { tflite, up_once, away_once };
-enum class Status { ok, bad_scale, bad_shift, bad_zero_point, bad_layout, null_pointer, refused };
+using Status = h16::status;
 
 enum class Form {
   per_tensor,
@@ -47,13 +47,7 @@ constexpr std::size_t size_of(Type type) {
   return type == Type::int8 || type == Type::uint8 ? 1 : type == Type::int16 || type == Type::float16 ? 2 : 4;
 }
 
-// Instruction sets, or ways to reach the device.
-std::vector<std::string> paths();
-
-// False where this machine lacks the path.
-bool use(const std::string& path);
-
-// Status::refused stands for cudaErrorInvalidValue, which names no cause.
+// With parameters for each channel, a device gives its outcome.
 Status run(const Call& call);
 
 }  // namespace subject

@@ -27,7 +27,7 @@ half16_add_other_build(aarch64 ${HALF16_QEMU} ${HALF16_AARCH64_CXX} -O1 -ffast-m
 half16_require_cuda(reduce.device)
 
 include(${PROJECT_SOURCE_DIR}/cmake/nvrtc.cmake)
-half16_add_test(reduce.device calls.cu device_test.cpp group_test.cpp OPTIONS ${device_fast_math}
+half16_add_test(reduce.device calls.cu device_test.cpp group_test.cpp OPTIONS ${device_fast_math} ${checks_at_o1}
                 LIBRARIES reduce_problems half16_device_launches half16_nvrtc)
 half16_embed_ptx(reduce_device_test group_ptx group_kernels.cu -arch=compute_80 --use_fast_math ${pytorch_macros})
 

@@ -127,7 +127,7 @@ TYPED_TEST(Accumulators, SurviveAnAllReduceOverTheMostRanks) {
     Integers total = integers_of(K::shares(problem, 1)[0]);
     for (std::int64_t& item : total) ASSERT_FALSE(__builtin_mul_overflow(item, std::int64_t{1} << 31, &item));
     const auto sum = K::Sum::from_integers(total.data());
-    EXPECT_EQ(problems::bits_of<std::uint64_t>(sum.template mean<double>(1U << 31)),
+    EXPECT_EQ(support::bits_of(sum.template mean<double>(1U << 31)),
               problems::right_quotients(K::is_bfloat16, K::right_total(problem))[2])
         << bits;
   }
@@ -145,7 +145,7 @@ TYPED_TEST(Accumulators, TakeAnyIntegers) {
     }
     const Sum sum = Sum::from_integers(any.data());
     const Sum copy = Sum::from_integers(integers_of(sum).data());
-    const auto bits = [](const Sum& x) { return problems::bits_of<std::uint64_t>((x + x).template mean<double>(3)); };
+    const auto bits = [](const Sum& x) { return support::bits_of((x + x).template mean<double>(3)); };
     ASSERT_EQ(bits(copy), bits(sum));
   }
 }

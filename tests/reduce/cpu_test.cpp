@@ -5,7 +5,7 @@
 
 #include "reduce/judge.hpp"
 #include "reduce/on_cpu.hpp"
-#include "support/each_isa.hpp"
+#include "support/each_path.hpp"
 #include "support/guarded.hpp"
 
 // From <omp.h>, which clang-tidy does not have.
@@ -27,8 +27,8 @@ using problems::Problem;
 using problems::right_results;
 using problems::wrong_results;
 
-using Reductions = OnEachIsa;
-HALF16_ON_EACH_ISA(Reductions);
+using Reductions = OnEachPath;
+HALF16_ON_EACH_PATH(Reductions);
 
 TEST_P(Reductions, EqualMpfr) {
   for (const Problem& problem : problems::all()) {

@@ -37,8 +37,8 @@ std::string wrong_results(const Problem& problem, std::size_t offset, void* work
     const Request request{kind,      a.data(),        b.data(),           a.size(), nullptr, workspace != nullptr,
                           workspace, workspace_bytes, problem.is_bfloat16};
     got[next++] = reduced<Bits>(request);
-    got[next++] = problems::bits_of<std::uint32_t>(reduced<float>(request));
-    got[next++] = problems::bits_of<std::uint64_t>(reduced<double>(request));
+    got[next++] = support::bits_of(reduced<float>(request));
+    got[next++] = support::bits_of(reduced<double>(request));
   }
   return problems::wrong_results(got, problems::right_results(problem));
 }
@@ -112,11 +112,9 @@ TEST_F(DeviceReductions, TakeOneBlockInAGraph) {
   constexpr std::size_t n = 1'200'000;
   const Buffer a(Halves(n, 0x7BFF));
   const Buffer<double> out(1);
-  const harness::Graph graph([&](void* stream) {
+  Launches::run_in_graph([&](void* stream) {
     EXPECT_EQ(device_reduce({Reduction::sum, a.data(), nullptr, n, stream}, out.data()), "cudaSuccess");
   });
-  const std::shared_ptr<void> stream = harness::make_stream();
-  Launches::overlap([&] { graph.launch(stream.get()); });
   EXPECT_EQ(out.read()[0], 65504.0 * n);
 }
 
@@ -127,7 +125,7 @@ TEST_F(DeviceReductions, WorkInCopiesOfAGraph) {
   const Buffer<double> out(1);
   const Request request{Reduction::sum, a.data(), nullptr, a.size()};
   EXPECT_EQ(device_reduce_in_graphs(request, out.data()), "cudaSuccess");
-  EXPECT_EQ(problems::bits_of<std::uint64_t>(out.read()[0]), problems::right_results(problem)[2]);
+  EXPECT_EQ(support::bits_of(out.read()[0]), problems::right_results(problem)[2]);
 }
 
 TEST_F(DeviceReductions, RefuseUnusablePointersAndWorkspaces) {
@@ -151,7 +149,7 @@ TEST_F(DeviceReductions, LeaveAnAccumulatorUnrounded) {
   const Buffer b(problem.b);
   const Buffer<Unrounded> out(1);
   ASSERT_EQ(device_dot_unrounded({Reduction::dot, a.data(), b.data(), a.size()}, out.data()), "cudaSuccess");
-  const auto total = h16::detail::bit_cast<h16::product_accumulator>(out.read()[0]);
+  const auto total = support::bit_cast<h16::product_accumulator>(out.read()[0]);
   EXPECT_EQ(problems::integers_of(total), right_integers(problem, true));
 }
 
@@ -172,8 +170,7 @@ class OnDeviceRows {
     const auto places = places_.read();
     problems::Statistics all;
     for (std::size_t i = 0; i < matrix_.rows; ++i) {
-      all.insert(all.end(), {problems::bits_of<std::uint64_t>(sums[i]), means[i],
-                             problems::bits_of<std::uint32_t>(maxima[i]), places[i]});
+      all.insert(all.end(), {support::bits_of(sums[i]), means[i], support::bits_of(maxima[i]), places[i]});
     }
     return all;
   }

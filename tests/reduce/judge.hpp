@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cmath>
-#include <cstring>
 #include <sstream>
 
 #include "reduce/problems.hpp"
@@ -18,30 +17,16 @@ reference::Real exact_total(std::size_t n, Term term) {
   return total;
 }
 
-template <class Bits, class T>
-std::uint64_t bits_of(T x) {
-  Bits bits = 0;
-  std::memcpy(&bits, &x, sizeof x);
-  return bits;
-}
-
-inline double bfloat16_value(reference::Bits x) {
-  const std::uint32_t bits = std::uint32_t{x} << 16;
-  float value = 0;
-  std::memcpy(&value, &bits, sizeof value);
-  return value;
-}
-
-inline std::uint64_t nearest_bfloat16(reference::Real x) {
-  const long spacing = mpfr_regular_p(x.get()) ? std::max(mpfr_get_exp(x.get()) - 8, -133L) : 0;
-  mpfr_mul_2si(x.get(), x.get(), -spacing, MPFR_RNDN);
-  mpfr_roundeven(x.get(), x.get());
-  mpfr_mul_2si(x.get(), x.get(), spacing, MPFR_RNDN);
-  return bits_of<std::uint32_t>(mpfr_get_flt(x.get(), MPFR_RNDN)) >> 16;
-}
-
+// A table, since the tests that add millions of terms are built without optimization.
 inline double value_of(bool is_bfloat16, reference::Bits x) {
-  return is_bfloat16 ? bfloat16_value(x) : reference::to_double(x);
+  static const std::vector<double> values = [] {
+    std::vector<double> all(2 * std::size_t{reference::all_halves});
+    for (std::size_t i = 0; i < all.size(); ++i) {
+      all[i] = exact::to_double(exact::types[i % 2 == 0 ? exact::float16 : exact::bfloat16], i / 2);
+    }
+    return all;
+  }();
+  return values[2 * std::size_t{x} + (is_bfloat16 ? 1 : 0)];
 }
 
 inline reference::Real right_sum(bool is_bfloat16, const Halves& terms) {
@@ -58,15 +43,14 @@ inline reference::Real right_dot(const Problem& problem) {
 inline std::array<std::uint64_t, 3> right_quotients(bool is_bfloat16, reference::Real total, std::uint64_t count = 1) {
   mpfr_div_ui(total.get(), total.get(), count, MPFR_RNDN);
   if (mpfr_nan_p(total.get())) return {is_bfloat16 ? 0x7FC0U : 0x7E00U, 0x7FC00000, 0x7FF8000000000000};
-  return {is_bfloat16 ? nearest_bfloat16(total) : reference::rounded(mpfr_set, total),
-          bits_of<std::uint32_t>(mpfr_get_flt(total.get(), MPFR_RNDN)),
-          bits_of<std::uint64_t>(mpfr_get_d(total.get(), MPFR_RNDN))};
+  return {nearest_in(is_bfloat16 ? exact::bfloat16 : exact::float16, total), nearest_in(exact::float32, total),
+          nearest_in(exact::float64, total)};
 }
 
 // The bits of result(x) for an x of each of those types.
 template <class T, class Result>
 std::array<std::uint64_t, 3> in_each_type(Result result) {
-  return {result(T{}).bits(), bits_of<std::uint32_t>(result(0.0F)), bits_of<std::uint64_t>(result(0.0))};
+  return {result(T{}).bits(), support::bits_of(result(0.0F)), support::bits_of(result(0.0))};
 }
 
 inline Results right_results(const Problem& problem) {

@@ -6,6 +6,7 @@
 #include <half16/rows.hpp>
 
 #include "reduce/problems.hpp"
+#include "support/bits.hpp"
 
 namespace problems {
 
@@ -14,13 +15,12 @@ inline const h16::half16* halves(const reference::Bits* bits) { return reinterpr
 // `policy` is nothing or h16::parallel.
 template <class T = h16::half16, class... Policy>
 Results on_cpu(const std::common_type_t<T>* a, const std::common_type_t<T>* b, std::size_t n, Policy... policy) {
-  using h16::detail::bit_cast;
   return {h16::sum(policy..., a, n).bits(),
-          bit_cast<std::uint32_t>(h16::sum<float>(policy..., a, n)),
-          bit_cast<std::uint64_t>(h16::sum<double>(policy..., a, n)),
+          support::bits_of(h16::sum<float>(policy..., a, n)),
+          support::bits_of(h16::sum<double>(policy..., a, n)),
           h16::dot(policy..., a, b, n).bits(),
-          bit_cast<std::uint32_t>(h16::dot<float>(policy..., a, b, n)),
-          bit_cast<std::uint64_t>(h16::dot<double>(policy..., a, b, n))};
+          support::bits_of(h16::dot<float>(policy..., a, b, n)),
+          support::bits_of(h16::dot<double>(policy..., a, b, n))};
 }
 
 template <class... Policy>
@@ -35,7 +35,6 @@ Results on_cpu(const Problem& problem, Policy... policy) {
 // Empty if a call is refused.
 template <class T, class... Policy>
 Statistics statistics_as(const Matrix& matrix, const reference::Bits* values, Policy... policy) {
-  using h16::detail::bit_cast;
   const h16::matrix_view in(reinterpret_cast<const T*>(values), matrix.rows, matrix.cols, matrix.stride);
   std::vector<double> sums(matrix.rows);
   std::vector<T> means(matrix.rows);
@@ -47,8 +46,7 @@ Statistics statistics_as(const Matrix& matrix, const reference::Bits* values, Po
   }
   Statistics all;
   for (std::size_t i = 0; i < matrix.rows; ++i) {
-    all.insert(all.end(),
-               {bit_cast<std::uint64_t>(sums[i]), means[i].bits(), bit_cast<std::uint32_t>(maxima[i]), places[i]});
+    all.insert(all.end(), {support::bits_of(sums[i]), means[i].bits(), support::bits_of(maxima[i]), places[i]});
   }
   return all;
 }

@@ -1,4 +1,4 @@
-// An MPFR number, and its one rounding to the format under test.
+// An MPFR number, and its one rounding to a format.
 #pragma once
 
 #include <mpfr.h>
@@ -6,6 +6,7 @@
 #include <stdexcept>
 
 #include "reference/binary16.hpp"
+#include "reference/exact.hpp"
 
 #if MPFR_VERSION < MPFR_VERSION_NUM(4, 2, 0)
 #error "sinpi, exp2m1 and their kin need MPFR 4.2"
@@ -54,17 +55,28 @@ inline Real operator/(const Real& x, const Real& y) { return evaluate(mpfr_div, 
 // An MPFR function's exact result rounded once. Its ternary value lets MPFR fit the digits to the format's range
 // without a second rounding error.
 template <class Function, class... Arguments>
-Bits rounded(Function function, const Arguments&... arguments) {
-  Real result(0, half_precision);
+double rounded_to(const exact::Type& format, Function function, const Arguments&... arguments) {
+  Real result(0, format.digits);
   const int ternary = function(result.get(), arguments.get()..., MPFR_RNDN);
   const mpfr_exp_t least = mpfr_get_emin();
   const mpfr_exp_t greatest = mpfr_get_emax();
-  mpfr_set_emin(unit_exponent + 1);
-  mpfr_set_emax(max_exponent + 1);
+  mpfr_set_emin(format.least_power() + 1);
+  mpfr_set_emax(format.bias() + 1);
   mpfr_subnormalize(result.get(), mpfr_check_range(result.get(), ternary, MPFR_RNDN), MPFR_RNDN);
   mpfr_set_emin(least);
   mpfr_set_emax(greatest);
-  return truncated(mpfr_get_d(result.get(), MPFR_RNDN));
+  return mpfr_get_d(result.get(), MPFR_RNDN);
+}
+
+// The same, to the format under test.
+template <class Function, class... Arguments>
+Bits rounded(Function function, const Arguments&... arguments) {
+  return truncated(rounded_to(exact::types[is_bfloat16 ? exact::bfloat16 : exact::float16], function, arguments...));
+}
+
+// The bits of x rounded once, in any format that has an infinity.
+inline exact::Bits nearest_in(exact::TypeIndex format, const Real& x) {
+  return exact::from_double(exact::types[format], rounded_to(exact::types[format], mpfr_set, x));
 }
 
 // Rounds the result of a formula of several steps. The formulas here lose fewer than 40 of the working precision's

@@ -24,11 +24,12 @@ half16_add_row_cases("" 1 rows_generate)
 
 # One build of the checks serves every subject, in both formats.
 half16_add_objects(rows_tests rows_test.cpp OPTIONS -O0)
-half16_add_objects(rows_checks batch.cpp cases.cpp OPTIONS -O1)
-set(checks rows_tests rows_checks)
+half16_add_objects(rows_checks batch.cpp OPTIONS -O1)
+half16_add_objects(rows_case_reader cases.cpp OPTIONS -O1)
+set(checks rows_tests rows_checks rows_case_reader)
 
 set(probed -DHALF16_ROW_STAGE_PROBE ${OpenMP_CXX_FLAGS})
-half16_add_objects(rows_default cpu_subject.cpp OPTIONS -O1 ${probed} LIBRARIES ${OpenMP_CXX_FLAGS})
+half16_add_objects(rows_default subject.cpp OPTIONS -O1 ${probed} LIBRARIES ${OpenMP_CXX_FLAGS})
 set(half16 ${checks} rows_cases)
 half16_add_test(rows.default LIBRARIES rows_default ${half16} EMULATE_AVX512)
 
@@ -43,27 +44,27 @@ half16_add_program(rows_generate_bfloat16 ${generator} LIBRARIES half16_referenc
 half16_add_row_cases(_bfloat16 1 rows_generate_bfloat16)
 set(bfloat16 ${checks} rows_cases_bfloat16)
 set(as_bfloat16 -DHALF16_TEST_BFLOAT16)
-half16_add_objects(rows_bfloat16 cpu_subject.cpp OPTIONS -O2 ${probed} ${as_bfloat16} LIBRARIES ${OpenMP_CXX_FLAGS})
+half16_add_objects(rows_bfloat16 subject.cpp OPTIONS -O2 ${probed} ${as_bfloat16} LIBRARIES ${OpenMP_CXX_FLAGS})
 half16_add_test(rows.bfloat16 LIBRARIES rows_bfloat16 ${bfloat16} EMULATE_AVX512)
 
 # Every other build flushes subnormals. They have neither the probe nor OpenMP.
 set(flushed half16_flush_to_zero)
 set(serial FILTER -Stages.*:Threads.*)
 half16_add_test(rows.bfloat16_flush_to_zero LIBRARIES rows_bfloat16 ${bfloat16} ${flushed} FILTER Results.*:Threads.*)
-half16_add_test(rows.native_fast_math cpu_subject.cpp OPTIONS ${native_fast_math} -fsingle-precision-constant
+half16_add_test(rows.native_fast_math subject.cpp OPTIONS ${native_fast_math} -fsingle-precision-constant
                 LIBRARIES ${half16} ${flushed} ${serial})
-half16_add_test(rows.bfloat16_clang_fast_math cpu_subject.cpp COMPILER ${HALF16_CLANG}
+half16_add_test(rows.bfloat16_clang_fast_math subject.cpp COMPILER ${HALF16_CLANG}
                 OPTIONS -O2 -ffast-math ${as_bfloat16} LIBRARIES ${bfloat16} ${flushed} ${serial})
-half16_add_test(rows.bfloat16_portable_sanitized cpu_subject.cpp ../support/isa.cpp
+half16_add_test(rows.bfloat16_portable_sanitized subject.cpp ../support/isa.cpp
                 OPTIONS -O1 -DHALF16_PORTABLE ${as_bfloat16} ${sanitize} -fsanitize=address
                 LIBRARIES ${bfloat16} ${flushed} FILTER Results.*/scalar:Batches.*/scalar:Arguments.*/scalar)
 
 half16_add_objects(rows_aarch64_tests rows_test.cpp COMPILER ${HALF16_AARCH64_CXX} OPTIONS -O0)
 half16_add_objects(rows_aarch64_checks batch.cpp cases.cpp COMPILER ${HALF16_AARCH64_CXX} OPTIONS -O1)
 set(on_aarch64 LIBRARIES rows_aarch64_tests rows_aarch64_checks half16_aarch64_flush_to_zero)
-half16_add_aarch64_test(rows.aarch64 cpu_subject.cpp OPTIONS -O1 ${on_aarch64} rows_aarch64_cases
+half16_add_aarch64_test(rows.aarch64 subject.cpp OPTIONS -O1 ${on_aarch64} rows_aarch64_cases
                         FILTER Results.*:Batches.*/neon:Pages.*/neon)
-half16_add_aarch64_test(rows.aarch64_bfloat16 cpu_subject.cpp OPTIONS -O1 ${as_bfloat16}
+half16_add_aarch64_test(rows.aarch64_bfloat16 subject.cpp OPTIONS -O1 ${as_bfloat16}
                         ${on_aarch64} rows_aarch64_cases_bfloat16 FILTER Results.*/neon)
 
 function(half16_add_row_sweep suffix subject)
@@ -83,9 +84,9 @@ half16_add_compile_test(rows.cuda_12_default_gpu ${HALF16_NVCC_12} any_nvcc.cu -
 half16_require_cuda(rows.device)
 
 set(device_tests -Stages.*:Threads.*:Pages.*:Long.*)
-half16_add_test(rows.device device_subject.cu LIBRARIES ${half16} half16_device_launches FILTER ${device_tests})
-half16_add_test(rows.device_bfloat16_fast_math device_subject.cu OPTIONS ${device_fast_math} ${as_bfloat16}
-                LIBRARIES ${bfloat16} half16_device_launches FILTER ${device_tests})
+half16_add_test(rows.device subject.cu LIBRARIES ${half16} half16_device_paths half16_device_launches FILTER ${device_tests})
+half16_add_test(rows.device_bfloat16_fast_math subject.cu OPTIONS ${device_fast_math} ${as_bfloat16}
+                LIBRARIES ${bfloat16} half16_device_paths half16_device_launches FILTER ${device_tests})
 if(HALF16_EXHAUSTIVE)
   foreach(build device device_bfloat16_fast_math)
     half16_add_sweep(rows_${build} ${CMAKE_COMMAND} -E env HALF16_SIMULATE_ALL_ROWS=1 $<TARGET_FILE:rows_${build}_test>

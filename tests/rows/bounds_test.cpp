@@ -4,7 +4,7 @@
 
 #include "half16/bfloat16.hpp"
 #include "half16/rows.hpp"
-#include "support/each_isa.hpp"
+#include "support/each_path.hpp"
 
 namespace {
 
@@ -57,14 +57,14 @@ void expect_rough_terms_within_bound() {
   EXPECT_GT(worst, detail::rough_exponentials::error / 8) << "the bound is loose, or nothing was measured";
 }
 
-using Bounds = OnEachIsa;
+using Bounds = OnEachPath;
 
 TEST_P(Bounds, OfTermsInFloat) {
   if (GetParam() == "scalar") GTEST_SKIP() << "the scalar code starts in double";
   expect_rough_terms_within_bound<h16::half16>();
   expect_rough_terms_within_bound<h16::bfloat16>();
 }
-HALF16_ON_EACH_ISA(Bounds);
+HALF16_ON_EACH_PATH(Bounds);
 
 template <class T>
 void expect_terms_within_bound() {

@@ -7,6 +7,7 @@
 #include <random>
 
 #include "rows/batch.hpp"
+#include "support/each_path.hpp"
 #include "support/guarded.hpp"
 
 namespace {
@@ -32,11 +33,6 @@ using h16::status;
 
 constexpr std::size_t long_row = 20'000;  // Beyond this, emulators take too long.
 
-class OnEachPath : public testing::TestWithParam<std::string> {
-  void SetUp() final {
-    if (!subject::use(GetParam())) GTEST_SKIP() << "this machine has no " << GetParam();
-  }
-};
 using Results = OnEachPath;
 using Batches = OnEachPath;
 using Arguments = OnEachPath;
@@ -71,8 +67,8 @@ TEST_P(Results, OfAModelsActivations) { expect_right("activations", SIZE_MAX); }
 
 TEST(Long, RowsUpToAMillionAndPast) {
   const std::vector<Case> cases = cases_of("lengths", long_row);
-  for (const std::string& path : subject::paths()) {
-    if (!subject::use(path)) continue;
+  for (const std::string& path : support::paths()) {
+    if (!support::use_path(path)) continue;
     EXPECT_NO_FAULTS(faults_alone(cases, 1)) << path;
   }
 }
@@ -284,15 +280,13 @@ TEST_P(Stages, AfterTheFirstAreRareInUsualRows) {
   }
 }
 
-#define ON_EACH_PATH(Suite) \
-  INSTANTIATE_TEST_SUITE_P(, Suite, testing::ValuesIn(subject::paths()), [](const auto& test) { return test.param; })
-ON_EACH_PATH(Results);
-ON_EACH_PATH(Batches);
-ON_EACH_PATH(Arguments);
-ON_EACH_PATH(Pages);
-ON_EACH_PATH(Stages);
+HALF16_ON_EACH_PATH(Results);
+HALF16_ON_EACH_PATH(Batches);
+HALF16_ON_EACH_PATH(Arguments);
+HALF16_ON_EACH_PATH(Pages);
+HALF16_ON_EACH_PATH(Stages);
 std::vector<std::string> device_paths() {
-  return subject::paths()[0] == "simulated" ? subject::paths() : std::vector<std::string>{};
+  return support::paths()[0] == "simulated" ? support::paths() : std::vector<std::string>{};
 }
 INSTANTIATE_TEST_SUITE_P(, Blocks, testing::ValuesIn(device_paths()), [](const auto& test) { return test.param; });
 GTEST_ALLOW_UNINSTANTIATED_PARAMETERIZED_TEST(Blocks);

@@ -1,4 +1,4 @@
-// rows.hpp behind a wall of plain data. The same tests link to each build of cpu_subject.cpp and device_subject.cu.
+// rows.hpp behind a wall of plain data. The same tests link to each build of subject.cpp, for a CPU or a device.
 // They include none of the library's code, or the linker could pick their copy of it.
 #pragma once
 
@@ -28,18 +28,12 @@ struct Call {
   View out;
   const Bits* weight = nullptr;
   const Bits* bias = nullptr;
-  int threads = 0;  // if any, with h16::parallel
+  int threads = 0;  // if any, with h16::threads
 
   std::vector<Array> arrays = {};  // what the pointers point into, for a subject that copies them
 };
 
 namespace subject {
-
-// Instruction sets, or ways to reach the device.
-std::vector<std::string> paths();
-
-// False where this machine lacks the path.
-bool use(const std::string& path);
 
 h16::status run(const Call& call);
 

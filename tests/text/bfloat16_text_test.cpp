@@ -15,21 +15,12 @@ using std::chars_format;
 bfloat16 with_bits(int bits) { return bfloat16::from_bits(static_cast<reference::Bits>(bits)); }
 
 constexpr int infinity = 0x7F80;
-constexpr mpfr_prec_t exact = 700;
-
-int rounded(const Real& x) {
-  const auto spacing = static_cast<int>(mpfr_regular_p(x.get()) ? std::max(mpfr_get_exp(x.get()) - 8, -133L) : 0);
-  Real steps = x;
-  mpfr_mul_2si(steps.get(), steps.get(), -spacing, MPFR_RNDN);
-  mpfr_roundeven(steps.get(), steps.get());
-  mpfr_mul_2si(steps.get(), steps.get(), spacing, MPFR_RNDN);
-  return static_cast<int>(h16::detail::bit_cast<unsigned>(mpfr_get_flt(steps.get(), MPFR_RNDN)) >> 16);
-}
+constexpr mpfr_prec_t long_precision = 700;
 
 int mpfr_reads(const std::string& text) {
-  Real x(0, exact);
+  Real x(0, long_precision);
   mpfr_set_str(x.get(), text.c_str(), 10, MPFR_RNDN);
-  return rounded(x);
+  return static_cast<int>(nearest_in(exact::bfloat16, x));
 }
 
 template <class... Options>

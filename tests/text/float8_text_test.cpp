@@ -8,7 +8,7 @@
 // After text.hpp, unlike in the other tests.
 #include <half16/float8.hpp>
 
-#include "cast/exact.hpp"
+#include "reference/exact.hpp"
 
 namespace {
 
@@ -24,8 +24,7 @@ double nearest_shortest(const exact::Type& type, unsigned bits, double x) {
       for (int digits = 1; digits < limit; ++digits) {
         const double y = std::stod(std::to_string(digits) + "e" + std::to_string(place));
         const double gain = std::fabs(best - x) - std::fabs(y - x);
-        const auto read =
-            exact::cast(exact::types[exact::float64], type, exact::unnamed, h16::detail::bit_cast<exact::Bits>(y));
+        const auto read = exact::from_double(type, y);
         if (read == bits && (gain > x * 1e-9 || (gain > x * -1e-9 && digits % 2 == 0))) best = y;
       }
     }

@@ -3,6 +3,7 @@
 #include <thrust/inner_product.h>
 #include <thrust/iterator/transform_iterator.h>
 
+#include "support/bits.hpp"
 #include "thrust/any_system.hpp"
 
 // What an expression means does not depend on the system, so one of them is enough for the rest.
@@ -15,7 +16,7 @@ using namespace h16::literals;
 
 template <class T>
 T from_bits(Bits x) {
-  return h16::detail::bit_cast<T>(x);
+  return support::bit_cast<T>(x);
 }
 
 // Calls a functor directly, as an algorithm would: a hundred instances of thrust::transform take too long to compile.
@@ -32,7 +33,7 @@ std::string wrong_results(const reference::Cases& cases, Functor functor) {
       }
     }();
     if constexpr (std::is_same_v<decltype(result), const T>) {
-      values.push_back(h16::detail::bit_cast<Bits>(result));
+      values.push_back(support::bit_cast<Bits>(result));
     } else {
       static_assert(std::is_integral_v<decltype(result)>);
       integers.push_back(result);
@@ -83,7 +84,7 @@ template <class T, class Constant>
 void check_constant(Constant two) {
   const auto bits = [](auto expression) {
     static_assert(std::is_same_v<decltype(expression(T{})), T>);
-    return h16::detail::bit_cast<Bits>(expression(from_bits<T>(0x4400)));
+    return support::bit_cast<Bits>(expression(from_bits<T>(0x4400)));
   };
   EXPECT_EQ(bits(op::sqrt(_1) * two), 0x4400);
   EXPECT_EQ(bits(two / op::abs(_1)), 0x3800);

@@ -1,9 +1,12 @@
-// What a cast must give, worked out in exact integers. Values of every type travel as their bit patterns.
+// Every format, and rounding to it in exact integers. Values travel as their bit patterns, so the results hold where
+// subnormals are flushed. The references of casts, products, quantization and text all round here.
 #pragma once
 
 #include <algorithm>
 #include <array>
 #include <cstdint>
+
+#include "support/bits.hpp"
 
 namespace exact {
 
@@ -24,7 +27,9 @@ struct Type {
   constexpr Bits sign() const { return Bits{1} << (width - 1); }
   constexpr Bits hidden_bit() const { return Bits{1} << (digits - 1); }
   constexpr Bits infinity() const { return sign() - (has_infinity ? hidden_bit() : 1); }
-  constexpr int least_power() const { return 3 - (1 << (width - digits - 1)) - digits; }
+  constexpr int fraction_bits() const { return digits - 1; }
+  constexpr int bias() const { return (1 << (width - digits - 1)) - 1; }
+  constexpr int least_power() const { return 2 - bias() - digits; }  // of the least subnormal number
   constexpr bool is_nan(Bits x) const {
     return kind == Kind::floating && (x & ~sign()) >= infinity() + (has_infinity ? 1 : 0);
   }
@@ -115,6 +120,10 @@ constexpr Bits to_floating(const Type& to, const Number& x, Decide outward) {
   return sign | (static_cast<Bits>(below) + (outward(q) ? 1 : 0));
 }
 
+constexpr Bits nearest(const Type& to, const Number& x) {
+  return to_floating(to, x, [](const Quotient& q) { return goes_outward(q, false, nearest_even); });
+}
+
 constexpr Bits to_integer(const Type& to, const Number& x, Mode mode) {
   const Quotient q = divide(x, 0);
   const Bits most = to.kind == Kind::signed_integer ? to.sign() - (x.negative ? 0 : 1) : x.negative ? 0 : to.all_bits();
@@ -149,6 +158,13 @@ constexpr Bits cast(const Type& from, const Type& to, Mode mode, Bits x) {
   return to_floating(to, value, [&](const Quotient& q) { return goes_outward(q, value.negative, mode); });
 }
 
+// It ignores any bits beyond the type's own.
+constexpr double to_double(const Type& from, Bits x) {
+  return support::bit_cast<double>(cast(from, types[float64], unnamed, x & from.all_bits()));
+}
+
+constexpr Bits from_double(const Type& to, double x) { return cast(types[float64], to, unnamed, support::bits_of(x)); }
+
 constexpr Bits round_stochastic(const Type& to, Bits x, std::uint32_t random) {
   if (is_special(types[float32], x)) return special(types[float32], to, x);
   return to_floating(to, value_of(types[float32], x),
@@ -172,7 +188,7 @@ constexpr Bits scaled(const Type& from, const Type& to, Bits x, Bits scale) {
     y.count = divides ? 2 * (numerator / b.count) + (numerator % b.count != 0 ? 1 : 0) : a.count * b.count;
     y.power = divides ? a.power - shift - 1 - b.power : a.power + b.power;
   }
-  const Bits r = to_floating(to, y, [](const Quotient& q) { return goes_outward(q, false, nearest_even); });
+  const Bits r = nearest(to, y);
   return divides && is_special(to, r) ? r - 1 : r;
 }
 
