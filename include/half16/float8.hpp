@@ -8,12 +8,6 @@
 
 #include "detail/number/float8_type.hpp"
 #include "detail/number/scaled_cast.hpp"
-#include "detail/number/stochastic_cast.hpp"
 #include "detail/scalar/float8_functions.hpp"
-
-#define HALF16_HAS_FLOAT8
-#if defined(HALF16_HAS_TEXT)
-#include "detail/text/float8_text.hpp"
-#endif
 
 #include "detail/base/restore_macros.hpp"

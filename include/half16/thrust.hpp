@@ -3,11 +3,11 @@
 
 #include "detail/base/hide_macros.hpp"
 
+#include "bfloat16.hpp"
 #include "detail/interop/thrust_algorithms.hpp"
 #include "detail/interop/thrust_expression.hpp"
 #include "detail/number/cuda_limits.hpp"
 #include "detail/sum/accumulator.hpp"
-#include "half16.hpp"
 
 #if HALF16_CUDA
 #include "detail/interop/cub_histogram.hpp"
@@ -15,11 +15,7 @@
 
 #define HALF16_SINGLE h16::half16
 #include "detail/interop/thrust_traits.hpp"
-
-#define HALF16_HAS_THRUST
-#if defined(HALF16_HAS_BFLOAT16)
 #define HALF16_SINGLE h16::bfloat16
 #include "detail/interop/thrust_traits.hpp"
-#endif
 
 #include "detail/base/restore_macros.hpp"

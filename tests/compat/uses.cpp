@@ -54,8 +54,7 @@ auto by_name(Function function, Arguments... arguments) {
 }  // namespace
 
 Results USES(unsigned short bits) {
-  const auto sum = static_cast<half16 (*)(half16, half16)>(h16::operator+);
-  const half16 x = by_name(sum, by_name(half16::from_bits, bits), by_name(h16::float2half_rn, 0.0F));
+  const half16 x = by_name(half16::from_bits, bits) + by_name(h16::float2half_rn, 0.0F);
   half16 array[] = {x, x, x};
   float wide[3];
   h16::apply(h16::op::erf, array, array, 3);

@@ -317,15 +317,6 @@ TEST(Type, FunctionsAreFoundBesideThoseOfStd) {
   EXPECT_EQ(floor(2049.5F), 2049.0F);
 }
 
-TEST(Type, FunctionsAndOperatorsHaveAddresses) {
-  half16 (*const functions[])(half16) = {h16::sqrt, h16::relu, h16::operator+ };
-  half16x2 (*const of_pairs[])(half16x2, half16x2) = {h16::pow, h16::max, h16::operator* };
-  bool (*const relations[])(half16, half16) = {h16::isless, h16::operator!= };
-  for (const auto function : functions) EXPECT_EQ(function(1), 1);
-  for (const auto function : of_pairs) EXPECT_EQ(function({1, 1}, {1, 1}), 1);
-  for (const auto relation : relations) EXPECT_TRUE(relation(1, 2));
-}
-
 TEST(KnownFaults, Conversions) {
   EXPECT_EQ(half16(2047.5 - 0x1p-26).bits(), 0x67FF);
   EXPECT_EQ(half16(0x1.0000000000001p-25).bits(), 0x0001);

@@ -1,7 +1,7 @@
 // The single header's optional parts stay out until they are asked for, even after a first #include.
 #include <half16_single.hpp>
 
-#if defined(THRUST_VERSION) || defined(HALF16_HAS_BFLOAT16) || defined(HALF16_READ_detail_text_to_chars_hpp) || \
+#if defined(THRUST_VERSION) || defined(HALF16_READ_bfloat16_hpp) || defined(HALF16_READ_detail_text_to_chars_hpp) || \
     defined(HALF16_READ_cuda_compat_hpp) || defined(HALF16_READ_rows_hpp)
 #error "an optional part came unasked"
 #endif

@@ -12,25 +12,24 @@ inline constexpr bool has_cache_hints = is_ours<T> || is_our_float8<T>;
 }  // namespace h16::detail
 
 // Each joins CUDA's overloads in the global namespace, and is named in ours so that argument-dependent lookup finds it.
-// The empty pack lets a program's own template of the same name win.
-#define HALF16_LOAD(name, hint)                                                                 \
-  template <class T, class... Empty, h16::detail::only_if<h16::detail::has_cache_hints<T>> = 0> \
-  __device__ T name(const T* address, Empty...) {                                               \
-    if constexpr (h16::detail::is_float8<T>) {                                                  \
-      unsigned byte = 0;                                                                        \
-      asm volatile("ld.global." hint ".u8 %0, [%1];" : "=r"(byte) : "l"(address) : "memory");   \
-      return T::from_bits(h16::detail::uint8(byte));                                            \
-    } else {                                                                                    \
-      return T(::name(reinterpret_cast<const decltype(h16::detail::as_cuda(T{}))*>(address)));  \
-    }                                                                                           \
-  }                                                                                             \
-  namespace h16 {                                                                               \
-  using ::name;                                                                                 \
+#define HALF16_LOAD(name, hint)                                                                \
+  template <class T, h16::detail::only_if<h16::detail::has_cache_hints<T>> = 0>                \
+  __device__ T name(const T* address) {                                                        \
+    if constexpr (h16::detail::is_float8<T>) {                                                 \
+      unsigned byte = 0;                                                                       \
+      asm volatile("ld.global." hint ".u8 %0, [%1];" : "=r"(byte) : "l"(address) : "memory");  \
+      return T::from_bits(h16::detail::uint8(byte));                                           \
+    } else {                                                                                   \
+      return T(::name(reinterpret_cast<const decltype(h16::detail::as_cuda(T{}))*>(address))); \
+    }                                                                                          \
+  }                                                                                            \
+  namespace h16 {                                                                              \
+  using ::name;                                                                                \
   }
 
 #define HALF16_STORE(name, hint)                                                                                \
-  template <class T, class... Empty, h16::detail::only_if<h16::detail::has_cache_hints<T>> = 0>                 \
-  __device__ void name(T* address, h16::detail::ours<T> value, Empty...) {                                      \
+  template <class T, h16::detail::only_if<h16::detail::has_cache_hints<T>> = 0>                                 \
+  __device__ void name(T* address, h16::detail::ours<T> value) {                                                \
     if constexpr (h16::detail::is_float8<T>) {                                                                  \
       asm volatile("st.global." hint ".u8 [%0], %1;" : : "l"(address), "r"(unsigned{value.bits()}) : "memory"); \
     } else {                                                                                                    \

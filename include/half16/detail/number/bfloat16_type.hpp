@@ -1,4 +1,4 @@
-// bfloat16 and bfloat16x2, with their family, limits and literal.
+// bfloat16 and bfloat16x2, with their limits and literal.
 #pragma once
 
 #include "limits.hpp"
@@ -8,38 +8,9 @@
 
 #if HALF16_CUDA
 #include <cuda_bf16.h>
-#else
-struct __nv_bfloat16;   // NOLINT(bugprone-reserved-identifier)
-struct __nv_bfloat162;  // NOLINT(bugprone-reserved-identifier)
 #endif
 
 namespace h16 {
-
-class bfloat16;
-class bfloat16x2;
-
-namespace detail {
-
-template <>
-inline constexpr bool is_single<bfloat16> = true;
-template <>
-inline constexpr bool is_ours<bfloat16x2> = true;
-
-template <class T>
-inline constexpr bool is_built_in_bfloat16 = is_built_in_as<T, bfloat16_format>;
-// In older compilers __bf16 is only storage, and so has no 1 to be known by.
-#if !HALF16_CUDA && (defined(__clang__) ? defined(__ARM_FEATURE_BF16) || (__clang_major__ >= 15 && defined(__SSE2__)) \
-                                        : __GNUC__ >= 10 && defined(__aarch64__))
-template <>
-inline constexpr bool is_built_in_bfloat16<__bf16> = true;
-#endif
-
-template <class T>
-struct family_of<T,
-                 only_if<is_one_of<T, bfloat16, bfloat16x2, __nv_bfloat16, __nv_bfloat162> || is_built_in_bfloat16<T>>>
-    : family<bfloat16_format, bfloat16, bfloat16x2, __nv_bfloat16, __nv_bfloat162> {};
-
-}  // namespace detail
 
 // The top half of a float: its range, with 8 significant bits. It converts as C++23's std::bfloat16_t does.
 class bfloat16 : public detail::bases::number<bfloat16> {

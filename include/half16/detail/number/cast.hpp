@@ -162,8 +162,8 @@ HALF16_FUNCTION constexpr To cast(From x) {
   }
 }
 
-// Programs have templates of these names. Argument-dependent lookup does not follow a using-directive, and where
-// `using namespace h16` finds both, a pack makes ours give way.
+// OpenCV has a saturate_cast too, which rounds otherwise. Argument-dependent lookup does not follow a using-directive,
+// so this namespace keeps ours out of the calls in its templates.
 namespace casts {
 
 // As cast, but what overflows, and an infinity, gives the largest finite value of its sign. A NaN stays one.
@@ -177,8 +177,8 @@ HALF16_FUNCTION constexpr To saturate_cast(From x, [[maybe_unused]] rounding mod
   }
 }
 
-template <class To, class From, class... Empty, detail::only_if<sizeof...(Empty) == 0> = 0>
-HALF16_FUNCTION constexpr To saturate_cast(From x, Empty... /*empty*/) {
+template <class To, class From>
+HALF16_FUNCTION constexpr To saturate_cast(From x) {
   return casts::saturate_cast<To>(x, detail::default_rounding<To>);
 }
 

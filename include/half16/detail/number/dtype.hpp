@@ -6,27 +6,27 @@
 #include <optional>
 #include <string_view>
 
+#include "raw_element.hpp"
 #include "type.hpp"
-#include "unnamed.hpp"
 
 // Each dtype, its C++ type, and its names: the usual one in NumPy with ml_dtypes, those that mean it there on every
 // platform, and in capitals that of safetensors.
-#define HALF16_DTYPES(X)                                                                    \
-  X(boolean, bool, "bool boolean bool_ bool8 b1 ?")                                         \
-  X(int8, std::int8_t, "int8 byte i1 I8")                                                   \
-  X(uint8, std::uint8_t, "uint8 ubyte u1 U8")                                               \
-  X(int16, std::int16_t, "int16 short i2 I16")                                              \
-  X(uint16, std::uint16_t, "uint16 ushort u2 U16")                                          \
-  X(int32, std::int32_t, "int32 intc i4 I32")                                               \
-  X(uint32, std::uint32_t, "uint32 uintc u4 U32")                                           \
-  X(int64, std::int64_t, "int64 longlong i8 I64")                                           \
-  X(uint64, std::uint64_t, "uint64 ulonglong u8 U64")                                       \
-  X(float16, half16, "float16 half f2 F16")                                                 \
-  X(float32, float, "float32 single f4 F32")                                                \
-  X(float64, double, "float64 double f8 F64")                                               \
-  X(bfloat16, detail::unnamed<detail::bfloat16_format>, "bfloat16 bf16 BF16")               \
-  X(float8_e4m3, detail::unnamed<detail::e4m3_format>, "float8_e4m3fn float8_e4m3 F8_E4M3") \
-  X(float8_e5m2, detail::unnamed<detail::e5m2_format>, "float8_e5m2 F8_E5M2")
+#define HALF16_DTYPES(X)                                                                        \
+  X(boolean, bool, "bool boolean bool_ bool8 b1 ?")                                             \
+  X(int8, std::int8_t, "int8 byte i1 I8")                                                       \
+  X(uint8, std::uint8_t, "uint8 ubyte u1 U8")                                                   \
+  X(int16, std::int16_t, "int16 short i2 I16")                                                  \
+  X(uint16, std::uint16_t, "uint16 ushort u2 U16")                                              \
+  X(int32, std::int32_t, "int32 intc i4 I32")                                                   \
+  X(uint32, std::uint32_t, "uint32 uintc u4 U32")                                               \
+  X(int64, std::int64_t, "int64 longlong i8 I64")                                               \
+  X(uint64, std::uint64_t, "uint64 ulonglong u8 U64")                                           \
+  X(float16, half16, "float16 half f2 F16")                                                     \
+  X(float32, float, "float32 single f4 F32")                                                    \
+  X(float64, double, "float64 double f8 F64")                                                   \
+  X(bfloat16, detail::raw_element<detail::bfloat16_format>, "bfloat16 bf16 BF16")               \
+  X(float8_e4m3, detail::raw_element<detail::e4m3_format>, "float8_e4m3fn float8_e4m3 F8_E4M3") \
+  X(float8_e5m2, detail::raw_element<detail::e5m2_format>, "float8_e5m2 F8_E5M2")
 
 namespace h16 {
 

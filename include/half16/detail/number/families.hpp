@@ -5,17 +5,31 @@
 
 #if HALF16_CUDA
 #include <cuda_fp16.h>
-#else
-// A host compiler may meet these too, in a header that comes before or after this one.
-struct __half;   // NOLINT(bugprone-reserved-identifier)
-struct __half2;  // NOLINT(bugprone-reserved-identifier)
+#endif
+
+// The header that defines one of CUDA's types may come before or after this one, or never.
+// NOLINTBEGIN(bugprone-reserved-identifier)
+#if !HALF16_CUDA
+struct __half;
+struct __half2;
 struct float2;
 #endif
+struct __nv_bfloat16;
+struct __nv_bfloat162;
+struct __nv_fp8_e4m3;
+struct __nv_fp8_e5m2;
+// NOLINTEND(bugprone-reserved-identifier)
 
 namespace h16 {
 
+// Every format is declared here, so that no answer below depends on which headers came first. bfloat16.hpp and
+// float8.hpp add the definitions and the functions.
 class half16;
 class half16x2;
+class bfloat16;
+class bfloat16x2;
+class float8_e4m3;
+class float8_e5m2;
 
 namespace detail {
 
@@ -39,15 +53,28 @@ struct family_of<T, only_if<is_one_of<T, half16, half16x2, __half, __half2> || i
     : family<binary16, half16, half16x2, __half, __half2> {};
 
 template <class T>
+inline constexpr bool is_built_in_bfloat16 = is_built_in_as<T, bfloat16_format>;
+// In older compilers __bf16 is only storage, and so has no 1 to be known by.
+#if !HALF16_CUDA && (defined(__clang__) ? defined(__ARM_FEATURE_BF16) || (__clang_major__ >= 15 && defined(__SSE2__)) \
+                                        : __GNUC__ >= 10 && defined(__aarch64__))
+template <>
+inline constexpr bool is_built_in_bfloat16<__bf16> = true;
+#endif
+
+template <class T>
+struct family_of<T,
+                 only_if<is_one_of<T, bfloat16, bfloat16x2, __nv_bfloat16, __nv_bfloat162> || is_built_in_bfloat16<T>>>
+    : family<bfloat16_format, bfloat16, bfloat16x2, __nv_bfloat16, __nv_bfloat162> {};
+
+template <class T>
 using single_of = typename family_of<T>::single;
 template <class T>
 using pair_for = typename family_of<T>::pair;
 
-// These two leave family_of alone. Asking it about __nv_bfloat16 before bfloat16.hpp has come would fix a wrong answer.
 template <class T>
-inline constexpr bool is_single = is_same<T, half16>;
+inline constexpr bool is_single = is_one_of<T, half16, bfloat16>;
 template <class T>
-inline constexpr bool is_ours = is_single<T> || is_same<T, half16x2>;
+inline constexpr bool is_ours = is_single<T> || is_one_of<T, half16x2, bfloat16x2>;
 
 template <class T>
 inline constexpr bool is_pair = is_one_of<T, pair_for<T>, typename family_of<T>::cuda_pair>;  // half16x2, __half2
@@ -68,6 +95,26 @@ template <class T>
 struct our_float8 {
   using type = T;
 };
+
+#define HALF16_FLOAT8_FAMILY(Format, Ours, Cudas) \
+  template <>                                     \
+  inline constexpr bool is_float8<Ours> = true;   \
+  template <>                                     \
+  inline constexpr bool is_float8<Cudas> = true;  \
+  template <>                                     \
+  struct family_of<Ours> : family<Format> {       \
+    using cuda_float8 = Cudas;                    \
+  };                                              \
+  template <>                                     \
+  struct family_of<Cudas> : family<Format> {};    \
+  template <>                                     \
+  struct our_float8<Cudas> {                      \
+    using type = Ours;                            \
+  };
+HALF16_FLOAT8_FAMILY(e4m3_format, float8_e4m3, __nv_fp8_e4m3)
+HALF16_FLOAT8_FAMILY(e5m2_format, float8_e5m2, __nv_fp8_e5m2)
+#undef HALF16_FLOAT8_FAMILY
+
 template <class T>
 inline constexpr bool is_foreign_float8 = !is_same<typename our_float8<T>::type, T>;
 template <class T>

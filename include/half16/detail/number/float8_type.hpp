@@ -8,35 +8,8 @@
 #include "cuda_limits.hpp"
 #endif
 
-// A program that uses these includes <cuda_fp8.h>, before or after this header.
-struct __nv_fp8_e4m3;  // NOLINT(bugprone-reserved-identifier)
-struct __nv_fp8_e5m2;  // NOLINT(bugprone-reserved-identifier)
-
 namespace h16 {
-
-class float8_e4m3;
-class float8_e5m2;
-
 namespace detail {
-
-#define HALF16_FLOAT8_FAMILY(Format, Ours, Cudas) \
-  template <>                                     \
-  inline constexpr bool is_float8<Ours> = true;   \
-  template <>                                     \
-  inline constexpr bool is_float8<Cudas> = true;  \
-  template <>                                     \
-  struct family_of<Ours> : family<Format> {       \
-    using cuda_float8 = Cudas;                    \
-  };                                              \
-  template <>                                     \
-  struct family_of<Cudas> : family<Format> {};    \
-  template <>                                     \
-  struct our_float8<Cudas> {                      \
-    using type = Ours;                            \
-  };
-HALF16_FLOAT8_FAMILY(e4m3_format, float8_e4m3, __nv_fp8_e4m3)
-HALF16_FLOAT8_FAMILY(e5m2_format, float8_e5m2, __nv_fp8_e5m2)
-#undef HALF16_FLOAT8_FAMILY
 
 // 1 if a is less than b, 2 if equal, 4 if greater and 0 if unordered. On bits, since -ffast-math has no NaN.
 template <class T>

@@ -52,8 +52,7 @@ template <class... A>
 inline constexpr bool are_lane_conditions = (is_one_of<A, lanes<bool>, pair_equality, bool> && ...);
 
 template <class A, class B>
-inline constexpr bool are_other_choices =
-    are_operands<A, B> && !is_batch<A> && !is_batch<B> && !(is_same<A, half16x2> && is_same<B, half16x2>);
+inline constexpr bool are_choices = are_operands<A, B> && !is_batch<A> && !is_batch<B>;
 
 }  // namespace detail
 
@@ -80,7 +79,7 @@ HALF16_FUNCTION constexpr auto operator!(A a) {
 }
 
 // Single values and integers go in both lanes.
-template <class A, class B, detail::only_if<detail::are_other_choices<A, B>> = 0>
+template <class A, class B, detail::only_if<detail::are_choices<A, B>> = 0>
 HALF16_FUNCTION constexpr auto select(lanes<bool> condition, A if_true, B if_false) {
   using pair = detail::pair_for<detail::single_among<A, B>>;
   const auto a = detail::rounded_to<pair>(if_true), b = detail::rounded_to<pair>(if_false);
@@ -97,7 +96,7 @@ HALF16_FUNCTION constexpr half16x2 select(lanes<bool> condition, A if_true, B if
   return h16::select(condition, half16x2(if_true), half16x2(if_false));
 }
 template <class A, class B, detail::only_if<detail::is_exact_operand<A> || detail::is_exact_operand<B>> = 0,
-          detail::only_if<detail::are_other_choices<A, B> && !detail::is_pair<A> && !detail::is_pair<B>> = 0>
+          detail::only_if<detail::are_choices<A, B> && !detail::is_pair<A> && !detail::is_pair<B>> = 0>
 HALF16_FUNCTION constexpr auto select(bool condition, A if_true, B if_false) {
   using H = detail::single_among<A, B>;
   return condition ? detail::rounded_to<H>(if_true) : detail::rounded_to<H>(if_false);

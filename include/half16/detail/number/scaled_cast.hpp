@@ -38,8 +38,8 @@ namespace casts {
 
 // To a float8 it is x / scale, which saturates. From one it is x * scale. Either is rounded once, to nearest even.
 // A zero with a scale of 0 gives a zero.
-template <class To, class From, class... Empty, detail::only_if<sizeof...(Empty) == 0> = 0>
-HALF16_FUNCTION constexpr To scaled_cast(From x, float scale, Empty... /*empty*/) {
+template <class To, class From>
+HALF16_FUNCTION constexpr To scaled_cast(From x, float scale) {
   static_assert(detail::are_scalable<To, From>,
                 "half16: a scaled conversion has a float8 on one side, and float, half16 or bfloat16 on the other");
   if constexpr (detail::are_scalable<To, From>) {

@@ -60,10 +60,12 @@ HALF16_INLINE constexpr H rounded_stochastically(float x, uint32 random) {
 
 }  // namespace detail
 
-// Rounds away from zero when random / 2^32 is less than the fraction that truncation would drop. The step after 65,504
-// counts as 65,536, and gives infinity.
-HALF16_FUNCTION constexpr half16 round_stochastic(float x, detail::uint32 random) {
-  return detail::rounded_stochastically<half16>(x, random);
+// Rounds away from zero when random / 2^32 is less than the fraction that truncation would drop. In half16 the step
+// after 65,504 counts as 65,536, and gives infinity.
+template <class To = half16>
+HALF16_FUNCTION constexpr To round_stochastic(float x, detail::uint32 random) {
+  static_assert(detail::is_narrow<To>, "half16: round_stochastic gives a half16, a bfloat16 or a float8");
+  if constexpr (detail::is_narrow<To>) return detail::rounded_stochastically<To>(x, random);
 }
 
 // The random word that the array forms of round_stochastic use for the element at this index.

@@ -210,13 +210,11 @@ class alignas(4) number_pair {
   template <class T, detail::only_if<detail::has_more_than_float<T, Self>> = 0> \
   HALF16_FUNCTION constexpr explicit Self(T x) : number(static_cast<detail::widest_of<T>>(x)) {}
 
-// The accessors are declared again so that their addresses are members of Self.
 #define HALF16_NUMBER_MEMBERS(Self)                              \
   Self() = default;                                              \
   HALF16_EXPLICIT_CONSTRUCTORS(Self)                             \
   template <class T, detail::only_if<detail::is_integer<T>> = 0> \
-  HALF16_FUNCTION constexpr Self(T n) : number(n) {}             \
-  [[nodiscard]] HALF16_FUNCTION constexpr auto bits() const { return number::bits(); }
+  HALF16_FUNCTION constexpr Self(T n) : number(n) {}
 
 #define HALF16_PAIR_MEMBERS(Self, Single)                                                                            \
   Self() = default;                                                                                                  \
@@ -229,7 +227,4 @@ class alignas(4) number_pair {
   template <class T, detail::only_if<(detail::is_pair<T> && detail::is_cudas<T>) || detail::is_same<T, float2>> = 0> \
   HALF16_FUNCTION constexpr explicit Self(const T& pair) : number_pair(pair.x, pair.y) {}                            \
   template <class T, detail::only_if<detail::is_pair<T> && detail::is_ours<T> && !detail::is_same<T, Self>> = 0>     \
-  HALF16_FUNCTION constexpr explicit Self(T pair) : number_pair(pair.lo(), pair.hi()) {}                             \
-  [[nodiscard]] HALF16_FUNCTION constexpr detail::uint32 bits() const { return number_pair::bits(); }                \
-  [[nodiscard]] HALF16_FUNCTION constexpr Single lo() const { return number_pair::lo(); }                            \
-  [[nodiscard]] HALF16_FUNCTION constexpr Single hi() const { return number_pair::hi(); }
+  HALF16_FUNCTION constexpr explicit Self(T pair) : number_pair(pair.lo(), pair.hi()) {}

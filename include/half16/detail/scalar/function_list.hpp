@@ -27,14 +27,12 @@
   X(==, equal) X(!=, not_equal) X(<, isless) X(<=, islessequal) X(>, isgreater) X(>=, isgreaterequal)
 
 // half16 -> half16, exact.
-#define HALF16_EXACT_UNARY_OF_C(X) \
-  X(fabs) X(floor) X(ceil) X(trunc) X(round) X(roundeven) X(logb) X(nextup) X(nextdown)
-#define HALF16_EXACT_UNARY_FUNCTIONS(X) HALF16_EXACT_UNARY_OF_C(X) X(relu)
+#define HALF16_EXACT_UNARY_FUNCTIONS(X) \
+  X(fabs) X(floor) X(ceil) X(trunc) X(round) X(roundeven) X(logb) X(nextup) X(nextdown) X(relu)
 
 // (half16, half16) -> half16, exact but for fdim and floor_divide, which may round.
-#define HALF16_EXACT_BINARY_OF_C(X) \
-  X(copysign) X(fmin) X(fmax) X(fminimum) X(fmaximum) X(fdim) X(fmod) X(remainder) X(nextafter)
-#define HALF16_EXACT_BINARY_FUNCTIONS(X) HALF16_EXACT_BINARY_OF_C(X) X(floor_divide)
+#define HALF16_EXACT_BINARY_FUNCTIONS(X) \
+  X(copysign) X(fmin) X(fmax) X(fminimum) X(fmaximum) X(fdim) X(fmod) X(remainder) X(nextafter) X(floor_divide)
 
 // (half16, half16, half16) -> half16.
 #define HALF16_TERNARY_FUNCTIONS(X) X(fma) X(clamp)

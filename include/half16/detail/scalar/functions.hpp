@@ -7,11 +7,9 @@
 namespace h16 {
 namespace detail {
 
-// Those that overloads_for_type.hpp leaves. Were two overloads to take the same types, neither had an address.
-template <class Kernel, class... A>
-inline constexpr bool are_other_arguments = are_arguments<Kernel, A...> &&
-                                            (is_one_of<Kernel, relu_kernel, floor_divide_kernel, clamp_kernel> ||
-                                             !((is_same<A, half16> && ...) || (is_same<A, half16x2> && ...)));
+// A program's own template named relu or floor_divide wins over ours, so those two have no overload that names a type.
+template <class Kernel, class Delay>
+struct unless_yielding : requirement<!is_one_of<Kernel, relu_kernel, floor_divide_kernel>> {};
 
 template <class A, class B>
 inline constexpr bool are_mixed_integers = is_integer<A>&& is_integer<B> && !is_same<A, B>;
@@ -89,10 +87,10 @@ HALF16_INLINE constexpr T call_with_count(const T& x, [[maybe_unused]] N n) {
 inline namespace HALF16_FLAGS_NAME {
 
 // Takes any mix of operands. Being variadic, it gives way to std::clamp and to a program's own template of that name.
-#define HALF16_ALIAS(alias, name)                                                                      \
-  template <class... A, detail::only_if<detail::are_other_arguments<detail::name##_kernel, A...>> = 0> \
-  HALF16_LISTED_FUNCTION constexpr auto(alias)(A... a) {                                               \
-    return detail::call<detail::name##_kernel>(a...);                                                  \
+#define HALF16_ALIAS(alias, name)                                                                \
+  template <class... A, detail::only_if<detail::are_arguments<detail::name##_kernel, A...>> = 0> \
+  HALF16_LISTED_FUNCTION constexpr auto(alias)(A... a) {                                         \
+    return detail::call<detail::name##_kernel>(a...);                                            \
   }
 #define HALF16_NAME(name) HALF16_ALIAS(name, name)
 HALF16_NAMED_FUNCTIONS(HALF16_NAME, HALF16_ALIAS, HALF16_NAME, HALF16_ALIAS)

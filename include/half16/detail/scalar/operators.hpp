@@ -21,10 +21,6 @@ template <class... A>
 inline constexpr bool are_operator_operands =
     are_operands_if<((is_ours<A> || is_batch<A> || is_exact_operand<A>) || ...), A...>;
 
-// Those that the overload for half16 leaves.
-template <class A, class B>
-inline constexpr bool are_other_operands = are_operator_operands<A, B> && !(is_same<A, half16> && is_same<B, half16>);
-
 template <class Kernel, class A, class B>
 HALF16_INLINE constexpr auto operate(const A& a, const B& b) {
   if constexpr (is_one_of<Kernel, equal_kernel, not_equal_kernel> && (is_pair<A> || is_pair<B>)) {
@@ -55,14 +51,14 @@ HALF16_INLINE constexpr std::partial_ordering ordering_of(A a, B b) {
 inline namespace HALF16_FLAGS_NAME {
 
 // On batches an operator is always inlined, so that the test of whether an integer is held never keeps it out of line.
-#define HALF16_OPERATOR(symbol, name)                                                                            \
-  template <class A, class B, detail::only_if<detail::are_other_operands<A, B> && !detail::has_batch<A, B>> = 0> \
-  HALF16_LISTED_FUNCTION constexpr auto operator symbol(A a, B b) {                                              \
-    return detail::operate<detail::name##_kernel>(a, b);                                                         \
-  }                                                                                                              \
-  template <class A, class B, detail::only_if<detail::are_operands_if<detail::has_batch<A, B>, A, B>> = 0>       \
-  HALF16_INLINE auto operator symbol(A a, B b) {                                                                 \
-    return detail::call<detail::name##_kernel>(a, b);                                                            \
+#define HALF16_OPERATOR(symbol, name)                                                                               \
+  template <class A, class B, detail::only_if<detail::are_operator_operands<A, B> && !detail::has_batch<A, B>> = 0> \
+  HALF16_LISTED_FUNCTION constexpr auto operator symbol(A a, B b) {                                                 \
+    return detail::operate<detail::name##_kernel>(a, b);                                                            \
+  }                                                                                                                 \
+  template <class A, class B, detail::only_if<detail::are_operands_if<detail::has_batch<A, B>, A, B>> = 0>          \
+  HALF16_INLINE auto operator symbol(A a, B b) {                                                                    \
+    return detail::call<detail::name##_kernel>(a, b);                                                               \
   }
 
 #define HALF16_ARITHMETIC_OPERATOR(symbol, name)                                                              \

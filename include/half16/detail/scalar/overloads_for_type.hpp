@@ -1,11 +1,10 @@
 // The overloads that name one type and its pair. They outrank templates such as std::min, and take whatever converts to
 // their type, such as Thrust's references. It is included inside a namespace, with HALF16_SINGLE and HALF16_PAIR set.
 
-// relu, floor_divide and clamp have none, since programs define those for themselves.
-#define HALF16_OVERLOAD(alias, name, T, ...)                                          \
-  template <class Delay = void>                                                       \
-  HALF16_LISTED_FUNCTION constexpr auto(alias)(HALF16_PARAMETERS(T, __VA_ARGS__)) {   \
-    return detail::call<detail::name##_kernel, detail::later<T, Delay>>(__VA_ARGS__); \
+#define HALF16_OVERLOAD(alias, name, T, ...)                                                              \
+  template <class Delay = void, typename detail::unless_yielding<detail::name##_kernel, Delay>::type = 0> \
+  HALF16_LISTED_FUNCTION constexpr auto(alias)(HALF16_PARAMETERS(T, __VA_ARGS__)) {                       \
+    return detail::call<detail::name##_kernel, detail::later<T, Delay>>(__VA_ARGS__);                     \
   }
 #define HALF16_OVERLOADS(alias, name, ...) \
   HALF16_OVERLOAD(alias, name, HALF16_SINGLE, __VA_ARGS__) HALF16_OVERLOAD(alias, name, HALF16_PAIR, __VA_ARGS__)
@@ -14,11 +13,11 @@
 #define HALF16_UNARY(name) HALF16_UNARY_ALIAS(name, name)
 #define HALF16_BINARY(name) HALF16_BINARY_ALIAS(name, name)
 HALF16_UNARY_FUNCTIONS(HALF16_UNARY)
-HALF16_EXACT_UNARY_OF_C(HALF16_UNARY)
+HALF16_EXACT_UNARY_FUNCTIONS(HALF16_UNARY)
 HALF16_QUERIES(HALF16_UNARY)
 HALF16_UNARY_ALIASES(HALF16_UNARY_ALIAS)
 HALF16_BINARY_FUNCTIONS(HALF16_BINARY)
-HALF16_EXACT_BINARY_OF_C(HALF16_BINARY)
+HALF16_EXACT_BINARY_FUNCTIONS(HALF16_BINARY)
 HALF16_RELATIONS(HALF16_BINARY)
 HALF16_BINARY_ALIASES(HALF16_BINARY_ALIAS)
 HALF16_OVERLOADS(fma, fma, x, y, z)
@@ -34,9 +33,9 @@ HALF16_OVERLOADS(fma, fma, x, y, z)
 // the tie by not being templates. As friends of a class template, they are compiled only when they are used.
 // clang-format off
 #define HALF16_CONVERTING_OVERLOADS \
-  HALF16_UNARY_FUNCTIONS(HALF16_UNARY) HALF16_EXACT_UNARY_OF_C(HALF16_UNARY) HALF16_QUERIES(HALF16_UNARY) \
+  HALF16_UNARY_FUNCTIONS(HALF16_UNARY) HALF16_EXACT_UNARY_FUNCTIONS(HALF16_UNARY) HALF16_QUERIES(HALF16_UNARY) \
   HALF16_UNARY_ALIASES(HALF16_UNARY_ALIAS) HALF16_BINARY_FUNCTIONS(HALF16_BINARY) \
-  HALF16_EXACT_BINARY_OF_C(HALF16_BINARY) HALF16_RELATIONS(HALF16_BINARY) HALF16_OVERLOAD((fma), fma, x, y, z) \
+  HALF16_EXACT_BINARY_FUNCTIONS(HALF16_BINARY) HALF16_RELATIONS(HALF16_BINARY) HALF16_OVERLOAD((fma), fma, x, y, z) \
   HALF16_OPERATORS(HALF16_OPERATOR) HALF16_COMPARISONS(HALF16_OPERATOR)
 // clang-format on
 #define HALF16_UNARY_ALIAS(alias, name) HALF16_OVERLOAD((alias), name, x)

@@ -83,8 +83,6 @@ class basic_accumulator {
   sum_type sum_{};
 };
 
-class bfloat16;
-
 using accumulator = basic_accumulator<half16, 1>;
 using product_accumulator = basic_accumulator<half16, 2>;
 using bfloat16_accumulator = basic_accumulator<bfloat16, 1>;

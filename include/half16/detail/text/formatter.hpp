@@ -58,3 +58,7 @@ class half_formatter {
 #endif
 
 HALF16_STD_FORMATTER(h16::half16)
+HALF16_STD_FORMATTER(h16::bfloat16)
+HALF16_STD_FORMATTER(h16::float8_e4m3)
+HALF16_STD_FORMATTER(h16::float8_e5m2)
+#undef HALF16_STD_FORMATTER

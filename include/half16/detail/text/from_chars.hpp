@@ -85,22 +85,17 @@ HALF16_HOST_FUNCTION constexpr parsed<Format> parse_magnitude(const char* first,
   return {end, x, in_range ? std::errc{} : std::errc::result_out_of_range};
 }
 
-template <class T>
-HALF16_HOST_FUNCTION constexpr std::from_chars_result parse_number(const char* first, const char* last, T& x,
-                                                                   std::chars_format format) {
-  using Format = format_of<T>;
-  const bool negative = first != last && *first == '-';
-  const auto number = parse_magnitude<Format>(negative ? first + 1 : first, last, format);
-  if (number.error == std::errc{}) x = T::from_bits(negative ? number.magnitude | Format::sign : number.magnitude);
-  return {number.error == std::errc::invalid_argument ? first : number.end, number.error};
-}
-
 }  // namespace detail
 
 // Rounds once from the text, however long. On an error, x keeps its value.
+template <class T, detail::only_if<detail::is_narrow<T>> = 0>
 HALF16_HOST_FUNCTION constexpr std::from_chars_result from_chars(
-    const char* first, const char* last, half16& x, std::chars_format format = std::chars_format::general) {
-  return detail::parse_number(first, last, x, format);
+    const char* first, const char* last, T& x, std::chars_format format = std::chars_format::general) {
+  using Format = detail::format_of<T>;
+  const bool negative = first != last && *first == '-';
+  const auto number = detail::parse_magnitude<Format>(negative ? first + 1 : first, last, format);
+  if (number.error == std::errc{}) x = T::from_bits(negative ? number.magnitude | Format::sign : number.magnitude);
+  return {number.error == std::errc::invalid_argument ? first : number.end, number.error};
 }
 
 }  // namespace h16

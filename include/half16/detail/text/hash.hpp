@@ -30,3 +30,11 @@ template <>
 struct std::hash<h16::half16> : h16::detail::bits_hash<h16::half16> {};
 template <>
 struct std::hash<h16::half16x2> : h16::detail::bits_hash<h16::half16x2> {};
+template <>
+struct std::hash<h16::bfloat16> : h16::detail::bits_hash<h16::bfloat16> {};
+template <>
+struct std::hash<h16::bfloat16x2> : h16::detail::bits_hash<h16::bfloat16x2> {};
+template <>
+struct std::hash<h16::float8_e4m3> : h16::detail::bits_hash<h16::float8_e4m3> {};
+template <>
+struct std::hash<h16::float8_e5m2> : h16::detail::bits_hash<h16::float8_e5m2> {};

@@ -7,6 +7,7 @@
 #include <string>
 
 #include "from_chars.hpp"
+#include "shortest.hpp"
 
 namespace h16 {
 namespace detail {
@@ -94,13 +95,13 @@ HALF16_HOST_FUNCTION std::basic_istream<Char, Traits>& extract(std::basic_istrea
 
 }  // namespace detail
 
-template <class Char, class Traits>
-HALF16_HOST_FUNCTION std::basic_ostream<Char, Traits>& operator<<(std::basic_ostream<Char, Traits>& out, half16 x) {
-  return out << float{x};
+template <class Char, class Traits, class T, detail::only_if<detail::has_text<T>> = 0>
+HALF16_HOST_FUNCTION std::basic_ostream<Char, Traits>& operator<<(std::basic_ostream<Char, Traits>& out, T x) {
+  return out << detail::printed_as<T>(x);
 }
 
-template <class Char, class Traits>
-HALF16_HOST_FUNCTION std::basic_istream<Char, Traits>& operator>>(std::basic_istream<Char, Traits>& in, half16& x) {
+template <class Char, class Traits, class T, detail::only_if<detail::has_text<T>> = 0>
+HALF16_HOST_FUNCTION std::basic_istream<Char, Traits>& operator>>(std::basic_istream<Char, Traits>& in, T& x) {
   return detail::extract(in, x);
 }
 

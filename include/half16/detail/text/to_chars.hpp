@@ -20,30 +20,44 @@ HALF16_HOST_FUNCTION printed_as<T> shortest_in(std::chars_format format, T x) {
   return is_written_out && has_no_fraction(x) ? printed_as<T>(x) : shortest;
 }
 
-template <class T>
-HALF16_HOST_FUNCTION std::string shortest_string(T x) {
-  char text[sizeof "-1.23456789e-38"];  // As long as a float's can be.
-  return {text, std::to_chars(text, text + sizeof text, with_shortest_text(x)).ptr};
-}
-
 }  // namespace detail
 
 // The shortest text that from_chars reads back as x.
-HALF16_HOST_FUNCTION std::to_chars_result to_chars(char* first, char* last, half16 x) {
+template <class T, detail::only_if<detail::has_text<T>> = 0>
+HALF16_HOST_FUNCTION std::to_chars_result to_chars(char* first, char* last, T x) {
   return std::to_chars(first, last, detail::with_shortest_text(x));
 }
 
 // The shortest such text in one format.
-HALF16_HOST_FUNCTION std::to_chars_result to_chars(char* first, char* last, half16 x, std::chars_format format) {
+template <class T, detail::only_if<detail::has_text<T>> = 0>
+HALF16_HOST_FUNCTION std::to_chars_result to_chars(char* first, char* last, T x, std::chars_format format) {
   return std::to_chars(first, last, detail::shortest_in(format, x), format);
 }
 
 // The exact value, rounded to a precision as printf does it.
-HALF16_HOST_FUNCTION std::to_chars_result to_chars(char* first, char* last, half16 x, std::chars_format format,
+template <class T, detail::only_if<detail::has_text<T>> = 0>
+HALF16_HOST_FUNCTION std::to_chars_result to_chars(char* first, char* last, T x, std::chars_format format,
                                                    int precision) {
-  return std::to_chars(first, last, float{x}, format, precision);
+  return std::to_chars(first, last, detail::printed_as<T>(x), format, precision);
 }
 
-HALF16_HOST_FUNCTION std::string to_string(half16 x) { return detail::shortest_string(x); }
+template <class T, detail::only_if<detail::has_text<T>> = 0>
+HALF16_HOST_FUNCTION std::string to_string(T x) {
+  char text[sizeof "-1.23456789e-38"];  // As long as a float's can be.
+  return {text, h16::to_chars(text, text + sizeof text, x).ptr};
+}
+
+// These take what converts to a half16, such as a reference of Thrust's.
+HALF16_HOST_FUNCTION std::to_chars_result to_chars(char* first, char* last, half16 x) {
+  return h16::to_chars<half16>(first, last, x);
+}
+HALF16_HOST_FUNCTION std::to_chars_result to_chars(char* first, char* last, half16 x, std::chars_format format) {
+  return h16::to_chars<half16>(first, last, x, format);
+}
+HALF16_HOST_FUNCTION std::to_chars_result to_chars(char* first, char* last, half16 x, std::chars_format format,
+                                                   int precision) {
+  return h16::to_chars<half16>(first, last, x, format, precision);
+}
+HALF16_HOST_FUNCTION std::string to_string(half16 x) { return h16::to_string<half16>(x); }
 
 }  // namespace h16

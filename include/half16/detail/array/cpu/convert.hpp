@@ -119,7 +119,7 @@ HALF16_HOST_FUNCTION void convert_array(Executor on, const From* in, To* out, si
 
 // Most pairs with a bfloat16 or a float8 go by way of float, which holds the input exactly. That spares their loops.
 template <class From, class To>
-inline constexpr bool goes_through_float = (is_unnamed<From> || is_unnamed<To>)&&sizeof(From) <= 2 &&
+inline constexpr bool goes_through_float = (is_raw_element<From> || is_raw_element<To>)&&sizeof(From) <= 2 &&
                                            !is_one_of<To, From, float>;
 
 // Two calls for each piece of the array, small enough to stay in the first cache.
@@ -169,7 +169,7 @@ HALF16_HOST_FUNCTION void convert_dtypes(Executor on, dtype from, const void* in
 template <class Executor, class From, class To, class Mode>
 HALF16_HOST_FUNCTION status run_convert(Executor on, const From* in, To* out, size_t n, Mode mode) {
   // CUDA's float8 is read as a type of ours that may alias it.
-  using source = conditional<is_foreign_float8<From>, unnamed<format_of<From>>, From>;
+  using source = conditional<is_foreign_float8<From>, raw_element<format_of<From>>, From>;
   convert_array(on, reinterpret_cast<const source*>(in), out, n, mode);
   return status::ok;
 }

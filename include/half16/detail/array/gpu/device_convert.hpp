@@ -95,8 +95,9 @@ using bits_of_size =
 // A bfloat16 or a float8 seldom meets an integer or a double. By dtype, those 60 pairs share a kernel for each two
 // sizes.
 template <class From, class To>
-inline constexpr bool shares_kernel = (is_unnamed<From> || is_unnamed<To>)&&(is_integer<From> || is_integer<To> ||
-                                                                             is_one_of<double, From, To>);
+inline constexpr bool shares_kernel = (is_raw_element<From> || is_raw_element<To>)&&(is_integer<From> ||
+                                                                                     is_integer<To> ||
+                                                                                     is_one_of<double, From, To>);
 
 template <class Mode, class Types = no_type_and_dtypes>
 struct shared_cast;
