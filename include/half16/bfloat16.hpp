@@ -5,7 +5,7 @@
 
 #include "detail/base/hide_macros.hpp"
 
-#include "detail/math/bfloat16_kernels.hpp"
+#include "detail/math/bfloat16/bfloat16_kernels.hpp"
 #include "detail/number/bfloat16_type.hpp"
 
 // These come after bfloat16's kernels, which they call.

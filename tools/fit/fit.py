@@ -94,7 +94,7 @@ def main() -> None:
                 tables[fit.kernel] = "".join(fit_pieces(body, fit, table) for body, table in bodies)
 
     headers = {
-        spec.FITTED: spec.header("rare_inputs.hpp", (spec.array(name, values) for name, values in constants.items())),
+        spec.FITTED: spec.header("usual_inputs.hpp", (spec.array(name, values) for name, values in constants.items())),
         spec.FITTED_PIECES: spec.header("pieces.hpp", (tables[fit.kernel] for fit in fits if fit.tables)),
         spec.FITTED_CUBICS: spec.header(
             "cubic_run.hpp", (runs.get(fit.kernel) or fit_cubics(fit) for fit in fits if fit.has_cubics)

@@ -63,8 +63,8 @@ probe_lane<T> polynomial(const probe_lane<T>& x) {
 
 }  // namespace h16::detail
 
-#include "half16/detail/math/kernels.hpp"
-#include "half16/detail/math/piece_tables.hpp"
+#include "half16/detail/math/binary16/kernels.hpp"
+#include "half16/detail/math/binary16/piece_tables.hpp"
 
 namespace h16::detail {
 

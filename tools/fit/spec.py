@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 INCLUDE = Path(__file__).resolve().parents[2] / "include"
-MATH = Path("half16/detail/math")
+MATH = Path("half16/detail/math/binary16")
 FITTED = MATH / "coefficients.hpp"
 FITTED_PIECES = MATH / "piece_tables.hpp"
 FITTED_CUBICS = Path("half16/detail/scalar/cubic_runs.hpp")

@@ -1,11 +1,19 @@
-// How a function is declared. A kernel is a struct name_kernel with one of three kinds of body.
+// The protocol by which every function is evaluated, in either format. A kernel is a struct that has:
+//
+//   a body         `evaluate`, over lanes of float or double, or else on the bits of the numbers themselves
+//   a bound        if the body returns an estimate. The rounding test then rounds both ends of the bound, and where
+//                  they differ the fallback runs, which is the same body in double.
+//   rare inputs    which the body in float does not serve: rare_inputs<Kernel> finds them among the raw bits
+//   a fix-up       for the rare inputs whose result is a constant, such as a limit or NaN. The rest take the fallback.
+//
+// ../scalar/evaluate.hpp follows it for one value, and ../array/cpu/batch_calls.hpp for registers of them.
 #pragma once
 
 #include "../simd/floats.hpp"
 
 namespace h16::detail {
 
-// A value and a bound on its relative error. Where the bound leaves the rounding open, the kernel runs again in double.
+// A value and a bound on its relative error.
 template <class F>
 struct estimate {
   HALF16_INLINE constexpr F inner() const { return value * (1 - error); }
@@ -15,8 +23,21 @@ struct estimate {
   F error;
 };
 
-// `ranged` is bfloat16's kind, which bfloat16_kernel.hpp describes.
-enum class method { lanes, estimate, bits, ranged };
+template <class Result>
+inline constexpr bool is_estimate = false;
+template <class F>
+inline constexpr bool is_estimate<estimate<F>> = true;
+
+template <class F>
+HALF16_INLINE constexpr F& value_of(F& y) {
+  return y;
+}
+template <class F>
+HALF16_INLINE constexpr F& value_of(estimate<F>& y) {
+  return y.value;
+}
+
+enum class method { lanes, bits };
 
 // Each name_kernel is binary16's, and also names its function. This is the kernel of that function for the type H.
 template <class Kernel>
@@ -55,7 +76,7 @@ struct exact_integer {
 
 // A body over lanes F that returns an estimate<F>.
 #define HALF16_ESTIMATE(name, ...) \
-  HALF16_DECLARE_KERNEL(name, estimate, template <class F> HALF16_INLINE, estimate<F>, const F&, __VA_ARGS__)
+  HALF16_DECLARE_KERNEL(name, lanes, template <class F> HALF16_INLINE, estimate<F>, const F&, __VA_ARGS__)
 
 // A body over a number type H that needs no floating-point arithmetic.
 #define HALF16_ON_BITS(Result, name, ...) \

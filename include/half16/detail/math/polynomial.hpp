@@ -1,16 +1,31 @@
 // Polynomials, and the rounding to an integer that starts most range reductions.
 #pragma once
 
-#include "coefficients.hpp"
-#include "rare_inputs.hpp"
+#include "kernel.hpp"
 
 namespace h16::detail {
 
-// c[0] + c[1] x + c[2] x^2 + ..., where c is Coefficients::values.
+// Coefficients::values serves lanes of either precision, unless there is a longer list `in_double`. That holds bits,
+// since -fsingle-precision-constant makes a float of a literal.
+template <class Coefficients, bool IsWide, class = void>
+struct coefficients_for {
+  static constexpr int count = sizeof(Coefficients::values) / sizeof(Coefficients::values[0]);
+  template <int Power>
+  static constexpr double at = double(Coefficients::values[Power]);
+};
+template <class Coefficients>
+struct coefficients_for<Coefficients, true, decltype(void(Coefficients::in_double))> {
+  static constexpr int count = sizeof(Coefficients::in_double) / sizeof(uint64);
+  template <int Power>
+  static constexpr double at = bit_cast<double>(uint64{Coefficients::in_double[Power]});
+};
+
+// c[0] + c[1] x + c[2] x^2 + ..., by Horner's rule.
 template <class Coefficients, int First = 0, class F>
 HALF16_INLINE constexpr F polynomial(const F& x) {
-  constexpr auto coefficient = typename F::scalar(Coefficients::values[First]);
-  if constexpr ((First + 1) * sizeof(Coefficients::values[0]) == sizeof(Coefficients::values)) {
+  using c = coefficients_for<Coefficients, is_wide<F>>;
+  constexpr auto coefficient = typename F::scalar(c::template at<First>);
+  if constexpr (First + 1 == c::count) {
     return coefficient;
   } else {
     return fma(polynomial<Coefficients, First + 1>(x), x, coefficient);

@@ -1,4 +1,4 @@
-// Inputs that a kernel of one argument leaves to a second step, so that its usual path need not provide for them.
+// The inputs that a kernel leaves to a second step, so that its body need not provide for them.
 #pragma once
 
 #include "../simd/packed_comparisons.hpp"
@@ -6,103 +6,54 @@
 
 namespace h16::detail {
 
-enum class range_of { nothing, bits, magnitudes };
+// The bits of one argument, and the questions that a kernel asks of them. An answer is a mark: 1 or 0. Each range
+// includes `first` and leaves out `end`. raw_batch answers the same questions for registers.
+struct raw_number {
+  using target = one_half;
 
-// The bit patterns from First to Last, less Hole if that is not 0.
-template <uint16 First, uint16 Last, uint16 Hole = 0, range_of Checked = range_of::bits>
-struct input_range {
-  static constexpr uint16 first = First, last = Last, hole = Hole;
-  static constexpr range_of checked = Checked;
-};
-
-template <uint16 Limit>
-using magnitude_below = input_range<0, Limit - 1, 0, range_of::magnitudes>;
-using positive_and_finite = input_range<1, binary16::infinity - 1>;
-
-// Specialized for a kernel that is right only on some input_range. fix_up puts right its other results.
-template <class Kernel>
-struct usual_inputs : input_range<0, 0, 0, range_of::nothing> {
-  template <class F>
-  HALF16_INLINE static constexpr F fix_up(const F& /*x*/, const F& y) {
-    return y;
+  HALF16_INLINE static constexpr int no_marks() { return 0; }
+  HALF16_INLINE constexpr int among(uint16 first, uint16 end) const { return uint16(bits - first) < end - first; }
+  HALF16_INLINE constexpr int outside(uint16 first, uint16 end) const { return 1 - among(first, end); }
+  HALF16_INLINE constexpr int sized(uint16 first, uint16 end) const {
+    return (bits & 0x7FFFU) - first < uint32{end} - first;
   }
-};
-
-// The generator specializes this for a kernel whose best fit leaves a few inputs wrong: each input, then its result.
-template <class Kernel>
-struct corrections {
-  static constexpr float values[1] = {};
-};
-
-template <class Kernel>
-inline constexpr int correction_count = sizeof(corrections<Kernel>::values) / sizeof(float) / 2;
-
-// Those of an odd or an even function come as x, ..., -x, ..., and one comparison of magnitudes finds both.
-template <class Kernel, int Count = correction_count<Kernel>>
-HALF16_INLINE constexpr bool are_mirrored() {
-  const auto& values = corrections<Kernel>::values;
-  bool mirrored = Count % 2 == 0;
-  for (int i = 0; mirrored && i < Count; i += 2) {
-    mirrored = (bit_cast<uint32>(values[i]) ^ bit_cast<uint32>(values[Count + i])) == binary32::sign;
+  template <class Flags>
+  HALF16_INLINE constexpr void include_in(Flags& flags) const {
+    flags.include(bits);
   }
-  return mirrored;
+
+  uint16 bits;
+};
+
+template <class H>
+HALF16_INLINE constexpr raw_number as_raw(H x) {
+  return raw_number{x.bits()};
 }
+HALF16_INLINE constexpr exact_integer as_raw(exact_integer n) { return n; }
 
+// Each format defines this for its kernels, by overriding members of no_rare_inputs.
 template <class Kernel>
-inline constexpr bool has_rare_inputs =
-    usual_inputs<Kernel>::checked != range_of::nothing || correction_count<Kernel> != 0;
+struct rare_inputs;
 
-// Finds the rare inputs among raw halves, one or a register at a time.
-template <class Kernel, class Target = one_half>
-struct rare_flags {
-  using halves = typename Target::packed_halves;
+struct no_rare_inputs {
+  // If so, needs_fix_up(raw x) marks every rare input, and fix_up(x, y) puts right the body's result y at all of them
+  // but those that need double. It leaves any other result as it is.
+  static constexpr bool has_fix_up = false;
+  // If so, needs_double marks the inputs that take the fallback.
+  static constexpr bool has_inputs_for_double = false;
+  // If so, the fallback is fallback<F>(numbers...), and not the body in double.
+  static constexpr bool has_own_fallback = false;
+  // Whether a result can be exactly a midpoint. If not, it may be rounded with ties away from zero, which is quicker.
+  static constexpr bool has_ties = true;
 
-  HALF16_INLINE constexpr void include(const halves& x) {
-    using usual = usual_inputs<Kernel>;
-    const auto size = halves(x & every(binary16::magnitude).lanes);
-    if constexpr (are_mirrored<Kernel>()) {
-      include_corrected<correction_count<Kernel> / 2>(size);
-    } else {
-      include_corrected<correction_count<Kernel>>(x);
-    }
-    if constexpr (usual::hole != 0) Target::flag_equal(raised, x, every(usual::hole).lanes);
-    if constexpr (usual::checked == range_of::magnitudes) {
-      Target::flag_greater(raised, size, every(usual::last).lanes);
-    } else if constexpr (usual::checked == range_of::bits) {
-      // Shifted to start at the least signed number, the range has only one end to compare with.
-      constexpr uint16 shift = binary16::sign - usual::first;
-      Target::flag_greater(raised, halves(x + every(shift).lanes), every(uint16(usual::last + shift)).lanes);
-    }
-  }
-
-  typename Target::packed_flags raised{};
-
- private:
-  struct every {
-    HALF16_INLINE constexpr explicit every(uint16 value) { Target::splat(lanes, value); }
-    halves lanes{};
-  };
-
-  template <int Count>
-  HALF16_INLINE constexpr void include_corrected([[maybe_unused]] const halves& x) {
-    if constexpr (Count != 0) {
-      constexpr uint16 input = round_to<binary16>(float{corrections<Kernel>::values[2 * Count - 2]});
-      Target::flag_equal(raised, x, every(input).lanes);
-      include_corrected<Count - 1>(x);
-    }
+  template <class Raw, class... Rest>
+  HALF16_INLINE static constexpr auto needs_double(const Raw& /*x*/, const Rest&... /*rest*/) {
+    return Raw::no_marks();
   }
 };
 
-// The right results for any x, from the kernel's results y.
-template <class Kernel, int Count = correction_count<Kernel>, class F>
-HALF16_INLINE constexpr F fixed_up(const F& x, const F& y) {
-  if constexpr (Count == 0) {
-    return usual_inputs<Kernel>::fix_up(x, y);
-  } else {
-    constexpr float input = corrections<Kernel>::values[2 * Count - 2];
-    constexpr float result = corrections<Kernel>::values[2 * Count - 1];
-    return F::select(x == input, result, fixed_up<Kernel, Count - 1>(x, y));
-  }
-}
+// Result is what the kernel's body returns.
+template <class Kernel, class Result>
+inline constexpr bool may_fall_back = rare_inputs<Kernel>::has_inputs_for_double || is_estimate<Result>;
 
 }  // namespace h16::detail

@@ -1,7 +1,7 @@
 // The kernels that a CUDA intrinsic replaces on the device: those that NVIDIA documents as correctly rounded.
 #pragma once
 
-#include "../math/kernels.hpp"
+#include "../math/binary16/kernels.hpp"
 #include "../number/lanes.hpp"
 
 namespace h16::detail {

@@ -1,10 +1,11 @@
-// Runs a kernel on single values and on pairs, by the best means that the target has.
+// Runs a kernel on single values and on pairs, by the protocol of ../math/kernel.hpp or by a quicker route to the same
+// result.
 #pragma once
 
 #include "../base/cpu_features.hpp"
 #include "../simd/single_lane.hpp"
 #include "cuda_intrinsics.hpp"
-#include "ranged_call.hpp"
+#include "rounding_test.hpp"
 
 #if HALF16_X86 || HALF16_ARM
 #include "cubic_table.hpp"
@@ -43,60 +44,41 @@ HALF16_INLINE H fall_back(H x, A... a) {
 // An input such as a mask's -inf needs no double, which is slow on most GPUs.
 template <class Kernel, class F, class H>
 HALF16_PER_FLAGS HALF16_HOST_DEVICE HALF16_NOINLINE H fix_up_or_fall_back(H x) {
-  const bool is_beyond = Kernel::unusual(as_raw(x)) && !Kernel::rare(as_raw(x));
-  return is_beyond ? from_lane<H>(Kernel::fix_up(to_lane<F>(x), F::nan())) : fall_back<Kernel>(x);
+  using rare = rare_inputs<Kernel>;
+  const bool fix_up_serves = rare::needs_fix_up(as_raw(x)) && !rare::needs_double(as_raw(x));
+  return fix_up_serves ? from_lane<H>(rare::fix_up(to_lane<F>(x), F::nan())) : fall_back<Kernel>(x);
 }
 
+// The protocol, in the lane F.
 template <class Kernel, class F, class H, class... A>
-HALF16_INLINE constexpr H through_ranged(H x, A... a) {
-  if constexpr (is_wide<F> && Kernel::has_last_step) {
-    return Kernel::template fallback<F>(x, a...);
+HALF16_FUNCTION constexpr H through(H x, A... a) {
+  using rare = rare_inputs<Kernel>;
+  if constexpr (is_wide<F> && rare::has_own_fallback) {
+    return rare::template fallback<F>(x, a...);
   } else {
     auto y = Kernel::evaluate(to_lane<F>(x), to_lane<F>(a)...);
-    if constexpr (is_wide<F>) {
-      if constexpr (Kernel::has_fix_up) value_of(y) = Kernel::fix_up(to_lane<F>(x), value_of(y));
+    if constexpr (is_wide<F> || !may_fall_back<Kernel, decltype(y)>) {
+      // A fallback has no usual path to keep short, and in SASS a fix-up is shorter than a branch around it.
+      if constexpr (rare::has_fix_up && (may_fall_back<Kernel, decltype(y)> || HALF16_DEVICE != 0)) {
+        value_of(y) = rare::fix_up(to_lane<F>(x), value_of(y));
+      } else if constexpr (rare::has_fix_up) {
+        if (HALF16_UNLIKELY(rare::needs_fix_up(as_raw(x)).any())) y = rare::fix_up(to_lane<F>(x), y);
+      }
       return from_lane<H>(value_of(y));
     } else {
       H result{};
       const int open = store_and_test<Kernel>(y, &result);
-      if constexpr (Kernel::has_fix_up) {
-        return HALF16_UNLIKELY(open | Kernel::unusual(as_raw(x))) ? fix_up_or_fall_back<Kernel, F>(x) : result;
+      if constexpr (rare::has_fix_up) {
+        return HALF16_UNLIKELY(open | rare::needs_fix_up(as_raw(x))) ? fix_up_or_fall_back<Kernel, F>(x) : result;
       } else {
-        return HALF16_UNLIKELY(open | Kernel::rare(as_raw(x), as_raw(a)...)) ? fall_back<Kernel>(x, a...) : result;
+        return HALF16_UNLIKELY(open | rare::needs_double(as_raw(x), as_raw(a)...)) ? fall_back<Kernel>(x, a...)
+                                                                                   : result;
       }
     }
   }
 }
 
-template <class Kernel, class F, class H, class... A>
-HALF16_INLINE constexpr H through_lanes(H x, A... a) {
-  const auto y = Kernel::evaluate(to_lane<F>(x), to_lane<F>(a)...);
-  if constexpr (has_rare_inputs<Kernel> && HALF16_DEVICE != 0) {
-    return from_lane<H>(fixed_up<Kernel>(to_lane<F>(x), y));  // In SASS this is shorter than a branch around it.
-  } else if constexpr (has_rare_inputs<Kernel>) {
-    rare_flags<Kernel> rare;
-    rare.include(x.bits());
-    return from_lane<H>(HALF16_UNLIKELY(rare.raised) ? fixed_up<Kernel>(to_lane<F>(x), y) : y);
-  } else if constexpr (Kernel::kind == method::lanes) {
-    return from_lane<H>(y);
-  } else if constexpr (is_wide<F>) {
-    return from_lane<H>(y.value);
-  } else {
-    const H inner = from_lane<H>(y.inner());
-    return HALF16_UNLIKELY(inner.bits() != from_lane<H>(y.outer()).bits()) ? fall_back<Kernel>(x, a...) : inner;
-  }
-}
-
-template <class Kernel, class F, class H, class... A>
-HALF16_FUNCTION constexpr H through(H x, A... a) {
-  if constexpr (Kernel::kind == method::ranged) {
-    return through_ranged<Kernel, F>(x, a...);
-  } else {
-    return through_lanes<Kernel, F>(x, a...);
-  }
-}
-
-// From the table of pieces, where the kernel and the target have one.
+// From the table of cubics, where the kernel and the target have one.
 template <class Kernel, class F, class H, class... A>
 HALF16_INLINE H by_cubic_or_kernel(H x, A... a) {
 #if HALF16_X86 || HALF16_ARM

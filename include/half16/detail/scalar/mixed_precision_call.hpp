@@ -6,7 +6,7 @@
 // 3. Everything else runs on exact_number.
 #pragma once
 
-#include "../math/mixed_precision_functions.hpp"
+#include "../math/mixed/mixed_precision_functions.hpp"
 #include "evaluate.hpp"
 
 namespace h16::detail {

@@ -25,6 +25,7 @@ struct packed_comparisons {
 
 struct one_half : packed_comparisons<uint16, short> {
   HALF16_INLINE static constexpr void splat(uint16& r, uint16 value) { r = value; }
+  HALF16_INLINE static constexpr bool any(short flags) { return flags != 0; }
 };
 
 }  // namespace h16::detail

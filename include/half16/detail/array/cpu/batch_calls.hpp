@@ -1,10 +1,10 @@
-// Runs a kernel from registers to registers, rare inputs included.
+// Runs a kernel from registers to registers, by the protocol of ../../math/kernel.hpp.
 #pragma once
 
-#include "../../math/fastest.hpp"
-#include "../../math/number_results.hpp"
+#include "../../math/binary16/fastest.hpp"
 #include "../../scalar/call.hpp"
-#include "ranged_batches.hpp"
+#include "number_results.hpp"
+#include "raw_batches.hpp"
 
 namespace h16::detail {
 
@@ -18,14 +18,61 @@ HALF16_INLINE F lanes_of_argument(exact_integer n) {
   return to_lane<F>(n);
 }
 
-template <class Kernel, class T, class F>
-HALF16_INLINE F fixed_up_where_rare(const batch<T, F>& x) {
-  rare_flags<Kernel, typename F::target> rare;
-  rare.include(x.low());
-  rare.include(x.high());
-  F y = Kernel::evaluate(x.widened());
-  if (HALF16_UNLIKELY(F::target::any(rare.raised))) y = fixed_up<Kernel>(x.widened_again(), y);
-  return y;
+template <class T, class F>
+HALF16_INLINE auto elements_of_argument(const batch<T, F>& x) {
+  return x.elements();
+}
+HALF16_INLINE repeated<exact_integer> elements_of_argument(exact_integer n) { return {n}; }
+
+// Rounded results and their marks. The rounding test adds those of an estimate: its two ends have one sign, so the
+// inner less the outer is negative unless they round alike.
+template <class Target>
+struct marked_results {
+  template <class Kernel, class F>
+  HALF16_INLINE static marked_results of(const F& y, const element_marks<Target>& marks) {
+    return {rounded_in_order<rare_inputs<Kernel>::has_ties>(y), marks};
+  }
+  template <class Kernel, class F>
+  HALF16_INLINE static marked_results of(const estimate<F>& y, const element_marks<Target>& marks) {
+    const auto inner = rounded_in_order<false>(y.inner());
+    const auto outer = rounded_in_order<false>(y.outer());
+    return {{inner.low, inner.high}, marks | element_marks<Target>{inner.low - outer.low, inner.high - outer.high}};
+  }
+
+  raw_batch<Target> values;
+  element_marks<Target> open;
+};
+
+// Four at a time, as nearly all are unmarked.
+template <class Kernel, class Numbers, class... A>
+HALF16_PER_FLAGS HALF16_NOINLINE void fall_back_where_marked(Numbers& results, const Numbers& marks, const A&... a) {
+  for (size_t first = 0; first < sizeof marks.items / sizeof marks.items[0]; first += 4) {
+    uint64 four = 0;
+    HALF16_COPY_BYTES(&four, &marks.items[first], sizeof four);
+    for (four &= 0x8000800080008000; four != 0; four &= four - 1) {
+      const size_t i = first + size_t(top_bit(four & (0 - four))) / 16;
+      results.items[i] = fall_back<Kernel>(a[i]...);
+    }
+  }
+}
+
+// Inputs for double, and perhaps a bound and a fix-up.
+template <class Kernel, class Batch, class... A>
+HALF16_INLINE Batch with_marks(const A&... a) {
+  using F = typename Batch::lanes;
+  using rare = rare_inputs<Kernel>;
+  using results = marked_results<typename F::target>;
+  auto y = Kernel::evaluate(evens_and_odds<F>(a)...);
+  if constexpr (rare::has_fix_up) {
+    const results usual = results::template of<Kernel>(y, rare::needs_fix_up(as_raw(a)...));
+    if (!HALF16_UNLIKELY(usual.open.any())) return {usual.values.low, usual.values.high};
+    value_of(y) = rare::fix_up(evens_and_odds<F>(a)..., value_of(y));
+  }
+  const results found = results::template of<Kernel>(y, rare::needs_double(as_raw(a)...));
+  if (!HALF16_UNLIKELY(found.open.any())) return {found.values.low, found.values.high};
+  auto values = Batch(found.values.low, found.values.high).elements();
+  fall_back_where_marked<Kernel>(values, Batch(found.open.low, found.open.high).elements(), elements_of_argument(a)...);
+  return Batch(values);
 }
 
 // Four at a time, as nearly all are equal.
@@ -39,6 +86,7 @@ HALF16_INLINE void fall_back_where_unequal(Numbers& inner, const Numbers& outer,
   }
 }
 
+// A bound and no rare inputs. Comparing the two ends is up to a tenth quicker than marking where they differ.
 template <class Kernel, class Batch, class... A>
 HALF16_INLINE Batch with_rounding_test(const A&... a) {
   using F = typename Batch::lanes;
@@ -52,6 +100,15 @@ HALF16_INLINE Batch with_rounding_test(const A&... a) {
   auto results = inner.elements();
   fall_back_where_unequal<Kernel>(results, outer.elements(), elements_of_argument(a)...);
   return Batch(results);
+}
+
+// A fix-up and no fallback. The results can stay floats, for whoever takes them to round as it stores them.
+template <class Kernel, class T, class F>
+HALF16_INLINE F with_fix_up(const batch<T, F>& x) {
+  const auto marks = rare_inputs<Kernel>::needs_fix_up(as_raw(x));
+  F y = Kernel::evaluate(x.widened());
+  if (HALF16_UNLIKELY(marks.any())) y = rare_inputs<Kernel>::fix_up(x.widened_again(), y);
+  return y;
 }
 
 template <class T, class Packed>
@@ -88,12 +145,12 @@ HALF16_INLINE auto on_batches(const A&... a) {
   using F [[maybe_unused]] = typename Batch::lanes;
   if constexpr (Kernel::kind == method::bits) {
     return on_bits<Kernel, Batch>(a...);
-  } else if constexpr (Kernel::kind == method::ranged) {
-    return on_ranged_batches<Kernel, Batch>(a...);
-  } else if constexpr (Kernel::kind == method::estimate) {
+  } else if constexpr (rare_inputs<Kernel>::has_inputs_for_double) {
+    return with_marks<Kernel, Batch>(a...);
+  } else if constexpr (is_estimate<decltype(Kernel::evaluate(lanes_of_argument<F>(a)...))>) {
     return with_rounding_test<Kernel, Batch>(a...);
-  } else if constexpr (has_rare_inputs<Kernel>) {
-    return fixed_up_where_rare<Kernel>(a...);
+  } else if constexpr (rare_inputs<Kernel>::has_fix_up) {
+    return with_fix_up<Kernel>(a...);
   } else {
     return Kernel::evaluate(lanes_of_argument<F>(a)...);
   }

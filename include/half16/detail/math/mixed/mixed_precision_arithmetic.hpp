@@ -4,10 +4,10 @@
 // double, for those that start from an estimate. The operands are finite, unless needs_stand_ins lets others through.
 #pragma once
 
-#include "../number/exact_operand.hpp"
-#include "division.hpp"
-#include "integral.hpp"
-#include "long_functions.hpp"
+#include "../../number/exact_operand.hpp"
+#include "../binary16/division.hpp"
+#include "../binary16/integral.hpp"
+#include "../long_functions.hpp"
 #include "mixed_precision_lanes.hpp"
 
 namespace h16::detail {

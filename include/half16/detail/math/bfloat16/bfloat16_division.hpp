@@ -36,7 +36,7 @@ struct long_division {
 
 template <bool ToNearest>
 struct remainder_inputs : sizes<-24, 16> {
-  static constexpr bool has_last_step = true;
+  static constexpr bool has_own_fallback = true;
 
   template <class F, class H>
   HALF16_INLINE static constexpr H fallback(H x, H y) {

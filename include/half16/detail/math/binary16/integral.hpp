@@ -1,7 +1,7 @@
 // Whole numbers from x. A rounding keeps the sign of x, zeros too.
 #pragma once
 
-#include "polynomial.hpp"
+#include "../polynomial.hpp"
 
 namespace h16::detail {
 

@@ -17,8 +17,8 @@ HALF16_INLINE constexpr F log_gamma(const F& x, const F& sine) {
   const F log_a = log2_of_any(a) * constant<F>(exact_ln_2);
   const auto below_one = a < 1;
   const F u = F::select(below_one, a, min(a, 4) - 1);
-  const F middle = u * (u - 1) * (approximation<lgamma_middle_above>(u) / approximation<lgamma_middle_below>(u));
-  const F large = fma(a - 0.5f, log_a - 1, approximation<stirling>(1 / max(a, 4)));
+  const F middle = u * (u - 1) * (polynomial<lgamma_middle_above>(u) / polynomial<lgamma_middle_below>(u));
+  const F large = fma(a - 0.5f, log_a - 1, polynomial<stirling>(1 / max(a, 4)));
   const F positive = F::select(a < 4, middle - F::select(below_one, log_a, 0), large) + 0;
   const F log_factor = log2_of_any(a * magnitude(sine) * constant<F>(1 / exact_pi));
   return F::select((x < 0) & (a < F::infinity()), fma(log_factor, constant<F>(-exact_ln_2), -positive), positive);

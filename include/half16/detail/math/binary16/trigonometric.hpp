@@ -2,7 +2,8 @@
 // tan(k pi/2 + r) is tan(r) for an even k and -1/tan(r) for an odd one, for |r| <= pi/4.
 #pragma once
 
-#include "polynomial.hpp"
+#include "../polynomial.hpp"
+#include "coefficients.hpp"
 
 namespace h16::detail {
 

@@ -1,9 +1,9 @@
 // x^y = 2^(y log2(x)), and compoundn(x, n) = (1 + x)^n in the same way.
 #pragma once
 
+#include "../series.hpp"
 #include "exp.hpp"
 #include "log.hpp"
-#include "series.hpp"
 
 namespace h16::detail {
 

@@ -1,17 +1,10 @@
-// Runs a kernel of bfloat16 on batches. A bfloat16 is the top half of a float, so the even elements of a register are
-// one shift away from floats, and the odd ones one mask.
+// Batches as raw bits, in which a kernel marks its rare inputs, and the way from those to lanes and back.
 #pragma once
 
 #include "../../scalar/evaluate.hpp"
 #include "sources.hpp"
 
 namespace h16::detail {
-
-template <class T, class F>
-HALF16_INLINE auto elements_of_argument(const batch<T, F>& x) {
-  return x.elements();
-}
-HALF16_INLINE repeated<exact_integer> elements_of_argument(exact_integer n) { return {n}; }
 
 // An element is marked if its top bit is set. Unlike a comparison's flags, that can be stored on every target.
 template <class Target>
@@ -32,9 +25,11 @@ struct element_marks {
 // As raw_number. No range is longer than 2^15, so two differences are both negative only within it.
 template <class Target>
 struct raw_batch {
+  using target = Target;
   using packed = typename Target::packed_halves;
   using marks = element_marks<Target>;
 
+  HALF16_INLINE static marks no_marks() { return {packed{}, packed{}}; }
   HALF16_INLINE marks among(uint16 first, uint16 end) const {
     const raw_batch before = each(uint16(first - 1)), after = each(end);
     return {(before.low - low) & (low - after.low), (before.low - high) & (high - after.low)};
@@ -47,6 +42,11 @@ struct raw_batch {
     const raw_batch mask = each(0x7FFF), before = each(uint16(first - 1));
     const raw_batch size{low & mask.low, high & mask.low};
     return end == 0x8000 ? marks{before.low - size.low, before.low - size.high} : size.among(first, end);
+  }
+  template <class Flags>
+  HALF16_INLINE void include_in(Flags& flags) const {
+    flags.include(low);
+    flags.include(high);
   }
 
   HALF16_INLINE static raw_batch each(uint16 value) {
@@ -63,8 +63,11 @@ HALF16_INLINE raw_batch<typename F::target> as_raw(const batch<T, F>& x) {
   return {x.low(), x.high()};
 }
 
+// A bfloat16 is the top half of a float, so the even elements of a register are one shift away from floats, and the odd
+// ones one mask.
 template <class F, class T>
 HALF16_INLINE F evens_and_odds(const batch<T, F>& x) {
+  static_assert(has_range_of_float<format_of<T>>, "Only bfloat16 has inputs that float cannot serve");
   using word = typename F::word;
   const F top = F::from_bits(0xFFFF0000);
   F r;
@@ -85,54 +88,6 @@ HALF16_INLINE raw_batch<typename F::target> rounded_in_order(const F& y) {
   const F r = add_bits(y, HasTies ? add_bits(last_bit, F::from_bits(0x7FFF)) : F::from_bits(0x8000));
   const F top = F::from_bits(0xFFFF0000);
   return {packed(r.part[0] >> 16 | (r.part[1] & top.part[0])), packed(r.part[2] >> 16 | (r.part[3] & top.part[0]))};
-}
-
-// The results, and marks on them and on those that an estimate leaves open.
-template <class Target>
-struct marked_results {
-  template <class Kernel, class F>
-  HALF16_INLINE static marked_results of(const F& y, const element_marks<Target>& marks) {
-    return {rounded_in_order<Kernel::has_ties>(y), marks};
-  }
-  template <class Kernel, class F>
-  HALF16_INLINE static marked_results of(const estimate<F>& y, const element_marks<Target>& marks) {
-    const auto inner = rounded_in_order<false>(y.inner());
-    const auto outer = rounded_in_order<false>(y.outer());
-    return {{inner.low, inner.high}, marks | element_marks<Target>{inner.low - outer.low, inner.high - outer.high}};
-  }
-
-  raw_batch<Target> values;
-  element_marks<Target> open;
-};
-
-// Four at a time, as nearly all are unmarked.
-template <class Kernel, class Numbers, class... A>
-HALF16_PER_FLAGS HALF16_NOINLINE void fall_back_where_marked(Numbers& results, const Numbers& marks, const A&... a) {
-  for (size_t first = 0; first < sizeof marks.items / sizeof marks.items[0]; first += 4) {
-    uint64 four = 0;
-    HALF16_COPY_BYTES(&four, &marks.items[first], sizeof four);
-    for (four &= 0x8000800080008000; four != 0; four &= four - 1) {
-      const size_t i = first + size_t(top_bit(four & (0 - four))) / 16;
-      results.items[i] = fall_back<Kernel>(a[i]...);
-    }
-  }
-}
-
-template <class Kernel, class Batch, class... A>
-HALF16_INLINE Batch on_ranged_batches(const A&... a) {
-  using F = typename Batch::lanes;
-  using results = marked_results<typename F::target>;
-  auto y = Kernel::evaluate(evens_and_odds<F>(a)...);
-  if constexpr (Kernel::has_fix_up) {
-    const results usual = results::template of<Kernel>(y, Kernel::unusual(as_raw(a)...));
-    if (!HALF16_UNLIKELY(usual.open.any())) return {usual.values.low, usual.values.high};
-    value_of(y) = Kernel::fix_up(evens_and_odds<F>(a)..., value_of(y));
-  }
-  const results found = results::template of<Kernel>(y, Kernel::rare(as_raw(a)...));
-  if (!HALF16_UNLIKELY(found.open.any())) return {found.values.low, found.values.high};
-  auto values = Batch(found.values.low, found.values.high).elements();
-  fall_back_where_marked<Kernel>(values, Batch(found.open.low, found.open.high).elements(), elements_of_argument(a)...);
-  return Batch(values);
 }
 
 }  // namespace h16::detail

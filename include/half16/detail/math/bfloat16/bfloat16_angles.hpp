@@ -15,7 +15,7 @@ HALF16_INLINE constexpr estimate<F> angle(const F& y, const F& x, double radian 
   const auto steep = rise > run;
   const F ratio = F::select(steep, run, rise) / F::select(steep, rise, run);
   const F t = F::select(rise == run, F::select(run == 0, 0, 1), ratio);
-  F slope = approximation<arctangent_slope>(t * t);
+  F slope = polynomial<arctangent_slope>(t * t);
   // A tiny t can be a midpoint, and its arctangent is below it by less than double can show.
   if constexpr (is_wide<F>) slope = min(slope, 1 - double{0x1p-44f});
   const F octant = slope * t;

@@ -5,7 +5,7 @@
 // error grows with its exponent of up to 140. If a midpoint lies within 2^-36, long numbers tell the side.
 #pragma once
 
-#include "kernels.hpp"
+#include "../binary16/kernels.hpp"
 #include "mixed_precision_arithmetic.hpp"
 
 namespace h16::detail {

@@ -1,13 +1,13 @@
 // How a function of bfloat16 is declared. It has the range of float, so float lanes cannot serve every input: FTZ and
 // DAZ flush its subnormals, and intermediates overflow. A kernel's body is right in double for all inputs, and in float
-// for all but those that it calls rare, which run again in double. So do the results that an estimate leaves open.
+// for all but its rare ones.
 //
 // `// approximate name[n, m] from a to b: f(v)` asks tools/fit for a polynomial of n coefficients for float and one of
 // m for double. With sizes such as 3/4 it is a quotient, name_above / name_below.
 #pragma once
 
+#include "../binary16/kernels.hpp"
 #include "bfloat16_coefficients.hpp"
-#include "kernels.hpp"
 
 namespace h16::detail {
 
@@ -17,6 +17,9 @@ struct for_bfloat16 : Kernel {
   static_assert(Kernel::kind == method::bits, "half16: this function has no kernel for bfloat16");
 };
 
+template <class Kernel>
+struct rare_inputs<for_bfloat16<Kernel>> : for_bfloat16<Kernel>::inputs {};
+
 namespace bf {
 
 // The bits of 2^exponent, or of the least subnormal.
@@ -25,21 +28,14 @@ HALF16_INLINE constexpr uint16 power_bits(int exponent) {
 }
 HALF16_INLINE constexpr uint16 bits_of(float x) { return uint16(bit_cast<uint32>(x) >> 16); }
 
-// A kernel's inputs. `rare` takes the arguments as raw bits, one or a batch at a time, and marks those for double.
-// Here they are the finite ones with a magnitude above 0 and below 2^Low, or from 2^High on.
+// The rare inputs of most kernels: the finite ones with a magnitude above 0 and below 2^Low, or from 2^High on.
 template <int Low, int High = 128>
-struct sizes {
-  static constexpr method kind = method::ranged;
-  // Without exact ties, arrays and the device may round a midpoint away from zero, which is quicker.
+struct sizes : no_rare_inputs {
+  static constexpr bool has_inputs_for_double = true;
   static constexpr bool has_ties = false;
-  // If so, the inputs that are `unusual` are the rare ones and those whose result is a limit or NaN, which `fix_up`
-  // puts in place of the body's.
-  static constexpr bool has_fix_up = false;
-  // If so, `fallback` takes the place of the body in double.
-  static constexpr bool has_last_step = false;
 
   template <class... Raw>
-  HALF16_INLINE static constexpr auto rare(const Raw&... x) {
+  HALF16_INLINE static constexpr auto needs_double(const Raw&... x) {
     if constexpr (High == 128) {
       return (x.sized(1, power_bits(Low)) | ...);
     } else {
@@ -70,18 +66,6 @@ HALF16_INLINE constexpr F constant(double x) {
   return static_cast<typename F::scalar>(x);
 }
 
-template <class P, int First = 0, class F>
-HALF16_INLINE constexpr F approximation(const F& v) {
-  constexpr size_t count = is_wide<F> ? sizeof P::in_double / sizeof(uint64) : sizeof P::in_float / sizeof(float);
-  using scalar = typename F::scalar;
-  constexpr auto c = is_wide<F> ? scalar(bit_cast<double>(uint64{P::in_double[First]})) : scalar(P::in_float[First]);
-  if constexpr (First + 1 == count) {
-    return c;
-  } else {
-    return fma(approximation<P, First + 1>(v), v, c);
-  }
-}
-
 // Rounds off the last Bits of a double, which puts an exact tie back on its midpoint.
 template <int Bits, class F>
 HALF16_INLINE constexpr F tidied(const F& y) {
@@ -101,7 +85,9 @@ HALF16_INLINE constexpr F tidied(const F& y) {
 // HALF16_BFLOAT16(name, (x, y), inputs): a body over lanes F that returns an F which rounds rightly, or an estimate<F>.
 #define HALF16_BFLOAT16(name, parameters, ...)                                                           \
   template <>                                                                                            \
-  struct for_bfloat16<name##_kernel> : __VA_ARGS__ {                                                     \
+  struct for_bfloat16<name##_kernel> {                                                                   \
+    static constexpr method kind = method::lanes;                                                        \
+    using inputs = __VA_ARGS__;                                                                          \
     template <class F>                                                                                   \
     HALF16_INLINE static constexpr auto evaluate(HALF16_PARAMETERS(const F&, HALF16_UNWRAP parameters)); \
   };                                                                                                     \

@@ -15,15 +15,15 @@ HALF16_INLINE constexpr F whole(const F& x) {
 // A huge dividend, such as the lowest value in a mask, is no trouble: a quotient may overflow.
 struct quotient_inputs : moderate {
   template <class Raw>
-  HALF16_INLINE static constexpr auto rare(const Raw& a, const Raw& b) {
-    return sizes<-60>::rare(a) | moderate::rare(b);
+  HALF16_INLINE static constexpr auto needs_double(const Raw& a, const Raw& b) {
+    return sizes<-60>::needs_double(a) | moderate::needs_double(b);
   }
 };
 
 struct fma_inputs : with_ties<normal> {
   template <class Raw>
-  HALF16_INLINE static constexpr auto rare(const Raw& a, const Raw& b, const Raw& c) {
-    return sizes<-55, 60>::rare(a, b) | not_tiny::rare(c);
+  HALF16_INLINE static constexpr auto needs_double(const Raw& a, const Raw& b, const Raw& c) {
+    return sizes<-55, 60>::needs_double(a, b) | not_tiny::needs_double(c);
   }
 };
 

@@ -21,13 +21,13 @@ struct power {
   HALF16_INLINE constexpr F plus_one() const { return fma(near_one(), split.power, 1); }
   // 2^k (2^r - 1) + (2^k - 1) does not cancel near 0.
   HALF16_INLINE constexpr F minus_one() const {
-    return fma(approximation<exp2_slope>(split.rest) * split.rest, split.power, split.power - 1);
+    return fma(polynomial<exp2_slope>(split.rest) * split.rest, split.power, split.power - 1);
   }
 
  private:
   // Beyond it every result is fixed up, but a constant expression must not overflow on the way.
   HALF16_INLINE static constexpr F within_reach(const F& x) { return is_wide<F> ? limited_to(x, -256, 256) : x; }
-  HALF16_INLINE constexpr F near_one() const { return approximation<P>(split.rest); }
+  HALF16_INLINE constexpr F near_one() const { return polynomial<P>(split.rest); }
 
   exponential<F> split;
 };
@@ -39,11 +39,11 @@ struct growing : normal {
   static constexpr bool has_fix_up = true;
 
   template <class Raw>
-  HALF16_INLINE static constexpr auto unusual(const Raw& x) {
+  HALF16_INLINE static constexpr auto needs_fix_up(const Raw& x) {
     return x.sized(bits_of(First), bfloat16_format::sign);
   }
   template <class Raw>
-  HALF16_INLINE static constexpr auto rare(const Raw& x) {
+  HALF16_INLINE static constexpr auto needs_double(const Raw& x) {
     return x.sized(bits_of(First), bits_of(End));
   }
   template <class F>
@@ -56,12 +56,12 @@ struct growing : normal {
 template <class Inputs>
 struct through_origin : Inputs {
   template <class Raw>
-  HALF16_INLINE static constexpr auto unusual(const Raw& x) {
-    return Inputs::unusual(x) | not_tiny::rare(x);
+  HALF16_INLINE static constexpr auto needs_fix_up(const Raw& x) {
+    return Inputs::needs_fix_up(x) | not_tiny::needs_double(x);
   }
   template <class Raw>
-  HALF16_INLINE static constexpr auto rare(const Raw& x) {
-    return Inputs::rare(x) | not_tiny::rare(x);
+  HALF16_INLINE static constexpr auto needs_double(const Raw& x) {
+    return Inputs::needs_double(x) | not_tiny::needs_double(x);
   }
 };
 
@@ -112,7 +112,7 @@ HALF16_BFLOAT16(cosh, (x), bf::hyperbolic_inputs<false>) {
 HALF16_BFLOAT16(tanh, (x), bf::not_tiny) {
   const F limited = limited_to(x, -3.5f, 3.5f);
   const F square = limited * limited;
-  return limited * bf::approximation<bf::tanh_above>(square) / bf::approximation<bf::tanh_below>(square);
+  return limited * polynomial<bf::tanh_above>(square) / polynomial<bf::tanh_below>(square);
 }
 
 }  // namespace h16::detail

@@ -1,7 +1,7 @@
 // The last step of bfloat16's compoundn: (1 + x)^n in over 250 bits, of which n < 2^64 leaves about 190 right.
 #pragma once
 
-#include "../format/long_float.hpp"
+#include "../../format/long_float.hpp"
 #include "bfloat16_kernel.hpp"
 
 namespace h16::detail::bf {

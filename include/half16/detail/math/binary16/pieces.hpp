@@ -2,8 +2,10 @@
 // registers. Where a lookup is one instruction, that is faster than a long polynomial or a division.
 #pragma once
 
-#include "../simd/optional_operations.hpp"
-#include "polynomial.hpp"
+#include "../../simd/optional_operations.hpp"
+#include "../polynomial.hpp"
+#include "coefficients.hpp"
+#include "usual_inputs.hpp"
 
 namespace h16::detail {
 

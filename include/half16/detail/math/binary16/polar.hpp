@@ -1,7 +1,7 @@
 // The length and the angle of a point.
 #pragma once
 
-#include "series.hpp"
+#include "../series.hpp"
 
 namespace h16::detail {
 

@@ -27,19 +27,19 @@ struct rsqrt_inputs : log_inputs {
 // An integer is never rare.
 struct pow_inputs : log_sizes {
   template <class Raw>
-  HALF16_INLINE static constexpr auto rare(const Raw& x, const Raw& y) {
-    return log_sizes::rare(x) | normal::rare(y);
+  HALF16_INLINE static constexpr auto needs_double(const Raw& x, const Raw& y) {
+    return log_sizes::needs_double(x) | normal::needs_double(y);
   }
   template <class Raw>
-  HALF16_INLINE static constexpr auto rare(const Raw& x, exact_integer /*n*/) {
-    return log_sizes::rare(x);
+  HALF16_INLINE static constexpr auto needs_double(const Raw& x, exact_integer /*n*/) {
+    return log_sizes::needs_double(x);
   }
 };
 
 // 2^n and the result must be normal.
 struct ldexp_inputs : normal {
   template <class Raw>
-  HALF16_INLINE static constexpr auto rare(const Raw& x, exact_integer n) {
+  HALF16_INLINE static constexpr auto needs_double(const Raw& x, exact_integer n) {
     if (n.value < -126 || n.value > 127) return x.sized(0, bfloat16_format::sign);
     return x.sized(1, power_bits(-126 - clamped(n.value, -126, 0)));
   }
@@ -53,7 +53,7 @@ HALF16_INLINE constexpr estimate<F> compound(const F& x, const F& n) {
 
 // With a small x, one n after another comes nearer to a midpoint than double can tell.
 struct compoundn_inputs : pow_inputs {
-  static constexpr bool has_last_step = true;
+  static constexpr bool has_own_fallback = true;
 
   template <class F, class H>
   HALF16_INLINE static constexpr H fallback(H x, exact_integer n) {
@@ -74,7 +74,7 @@ struct compoundn_inputs : pow_inputs {
 HALF16_BFLOAT16(rsqrt, (x), bf::rsqrt_inputs) {
   constexpr auto origin = bit_cast<typename F::bits>(typename F::scalar(0.9662f)) + F::format::one / 2;
   const F guess = subtract_bits(F::from_bits(origin), magnitude(x).template shifted_right<1>());
-  return guess * bf::approximation<bf::inverse_root>(fma(x * guess, guess, -1));
+  return guess * polynomial<bf::inverse_root>(fma(x * guess, guess, -1));
 }
 
 HALF16_BFLOAT16(cbrt, (x), bf::log_sizes) {
@@ -95,7 +95,7 @@ HALF16_BFLOAT16(pow, (x, y), bf::pow_inputs) {
 
 HALF16_BFLOAT16(ldexp, (x, n), bf::ldexp_inputs) { return x * nearest_exponent<F>(n).power(); }
 
-// An n at its limit stands for a larger one, which only the last step sees.
+// An n at its limit stands for a larger one, which only the fallback sees.
 HALF16_BFLOAT16(compoundn, (x, n), bf::compoundn_inputs) {
   const estimate<F> y = bf::compound(x, n);
   return estimate<F>{y.value,

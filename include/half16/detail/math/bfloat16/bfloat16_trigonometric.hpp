@@ -9,7 +9,7 @@ namespace bf {
 // approximate sine_slope[5, 8] from 0 to 2.65: sin(sqrt(v)) / sqrt(v)
 template <class F>
 HALF16_INLINE constexpr F sine(const F& odd_sign, const F& r) {
-  return (r ^ odd_sign) * approximation<sine_slope>(r * r);
+  return (r ^ odd_sign) * polynomial<sine_slope>(r * r);
 }
 
 // In double, a small angle that is a whole number of turns from x. Each product of x and a word of 1 / (2 pi) is exact,

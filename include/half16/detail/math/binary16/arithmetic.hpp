@@ -2,7 +2,7 @@
 // square root to float first never changes the result.
 #pragma once
 
-#include "round_to_odd.hpp"
+#include "../round_to_odd.hpp"
 
 namespace h16::detail {
 

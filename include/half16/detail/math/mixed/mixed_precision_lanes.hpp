@@ -1,9 +1,9 @@
 // The common calls on an operand that the 16-bit type does not hold, for when lanes of float or double hold it.
 #pragma once
 
-#include "../number/exact_operand.hpp"
-#include "arithmetic.hpp"
-#include "classify.hpp"
+#include "../../number/exact_operand.hpp"
+#include "../binary16/arithmetic.hpp"
+#include "../classify.hpp"
 
 namespace h16::detail {
 

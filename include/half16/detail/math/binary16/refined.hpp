@@ -2,7 +2,7 @@
 // result is right for any estimate within 1.5 * 2^-12. The limit on a step turns the NaN of 0 * infinity into a number.
 #pragma once
 
-#include "../simd/optional_operations.hpp"
+#include "../../simd/optional_operations.hpp"
 #include "arithmetic.hpp"
 #include "roots.hpp"
 

@@ -11,7 +11,7 @@ namespace bf {
 template <class F>
 HALF16_INLINE constexpr F normal_tail(const F& a, const F& square, double multiple) {
   const F falling = power<F>(square, constant<F>(-multiple * exact_log2_e)).value();
-  return falling * (approximation<scaled_tail_above>(a) / approximation<scaled_tail_below>(a));
+  return falling * (polynomial<scaled_tail_above>(a) / polynomial<scaled_tail_below>(a));
 }
 
 // The lower tail of an activation nears the end of float's range at -First / 2, and has rounded to 0 at -End / 2.
@@ -20,11 +20,11 @@ struct vanishing : normal {
   static constexpr bool has_fix_up = true;
 
   template <class Raw>
-  HALF16_INLINE static constexpr auto unusual(const Raw& x) {
+  HALF16_INLINE static constexpr auto needs_fix_up(const Raw& x) {
     return x.among(bits_of(-0.5f * First), bfloat16_format::sign | bfloat16_format::nan);
   }
   template <class Raw>
-  HALF16_INLINE static constexpr auto rare(const Raw& x) {
+  HALF16_INLINE static constexpr auto needs_double(const Raw& x) {
     return x.among(bits_of(-0.5f * First), bits_of(-0.5f * End));
   }
   template <class F>
@@ -46,7 +46,7 @@ struct gated : through_origin<vanishing<First, End, true>> {
 
 struct erfc_inputs : normal {
   template <class Raw>
-  HALF16_INLINE static constexpr auto rare(const Raw& x) {
+  HALF16_INLINE static constexpr auto needs_double(const Raw& x) {
     return x.among(bits_of(9), bits_of(10));
   }
 };
@@ -65,7 +65,7 @@ HALF16_INLINE constexpr F inverse_sigmoid(const F& x) {
 HALF16_BFLOAT16(erf, (x), bf::not_tiny) {
   const F limited = limited_to(x, -2.203125f, 2.203125f);
   const F square = limited * limited;
-  return limited * bf::approximation<bf::erf_above>(square) / bf::approximation<bf::erf_below>(square);
+  return limited * polynomial<bf::erf_above>(square) / polynomial<bf::erf_below>(square);
 }
 
 // erfc(a) = 2 Phi(-a sqrt(2)), and erfc(-a) = 2 - erfc(a).
@@ -80,7 +80,7 @@ HALF16_BFLOAT16(erfc, (x), bf::erfc_inputs) {
 // approximate erfinv_slope[8, 14] from -7.01 to 0: erfinv(sqrt(1 - exp2(v))) / sqrt(1 - exp2(v))
 HALF16_BFLOAT16(erfinv, (x), bf::not_tiny) {
   const F rest = fnma(x, x, 1);
-  const F slope = bf::approximation<bf::erfinv_slope>(bf::log2_within(rest));
+  const F slope = polynomial<bf::erfinv_slope>(bf::log2_within(rest));
   return bf::roughly(x * F::select(rest > 0, slope, F::select(rest == 0, F::infinity(), F::nan())));
 }
 
@@ -105,7 +105,7 @@ HALF16_BFLOAT16(gelu_tanh, (x), bf::gated<19, 21>) {
 // approximate log1p_slope[8, 15] from 0 to 1: log1p(v) / v
 HALF16_BFLOAT16(softplus, (x), bf::vanishing<172, 192, false>) {
   const F tail = bf::power<F>(min(magnitude(x), is_wide<F> ? 96 : 86), bf::constant<F>(-bf::exact_log2_e)).value();
-  return fma(bf::approximation<bf::log1p_slope>(tail), tail, max(x, F(0)));
+  return fma(polynomial<bf::log1p_slope>(tail), tail, max(x, F(0)));
 }
 
 }  // namespace h16::detail

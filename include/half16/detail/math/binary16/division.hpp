@@ -1,8 +1,8 @@
 // Whole quotients and their remainders. The quotient of two halves is below 2^40.
 #pragma once
 
-#include "exact.hpp"
-#include "polynomial.hpp"
+#include "../exact.hpp"
+#include "../polynomial.hpp"
 
 namespace h16::detail {
 

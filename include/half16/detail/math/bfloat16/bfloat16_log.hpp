@@ -20,7 +20,7 @@ template <class F>
 HALF16_INLINE constexpr F log2_within(const F& x) {
   const F power = binade<F>(x).power;
   const F s = (x - power) / (x + power);
-  return fma(approximation<log2_slope>(s * s), s, exponent_of_power(power));
+  return fma(polynomial<log2_slope>(s * s), s, exponent_of_power(power));
 }
 
 template <class F>
@@ -34,7 +34,7 @@ HALF16_INLINE constexpr F log2_of_one_plus(const F& x) {
   const F sum = x + 1;
   const F power = binade<F>(sum).power;
   const F s = (x - (power - 1)) / (x + (power + 1));
-  return with_log_limits(sum, fma(approximation<log2_slope>(s * s), s, exponent_of_power(power)) | sign_of(x));
+  return with_log_limits(sum, fma(polynomial<log2_slope>(s * s), s, exponent_of_power(power)) | sign_of(x));
 }
 
 template <class F>
@@ -48,7 +48,7 @@ struct log_inputs : log_sizes {
   static constexpr bool has_fix_up = true;
 
   template <class Raw>
-  HALF16_INLINE static constexpr auto unusual(const Raw& x) {
+  HALF16_INLINE static constexpr auto needs_fix_up(const Raw& x) {
     return x.outside(power_bits(-118), power_bits(126));
   }
   template <class F>

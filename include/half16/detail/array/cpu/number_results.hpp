@@ -1,8 +1,8 @@
 // The queries as kernels whose result is a number, for arrays to store.
 #pragma once
 
-#include "exact.hpp"
-#include "integral.hpp"
+#include "../../math/binary16/integral.hpp"
+#include "../../math/exact.hpp"
 
 namespace h16::detail {
 
