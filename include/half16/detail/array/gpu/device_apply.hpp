@@ -127,7 +127,7 @@ HALF16_LAUNCHER status launch_best_step(const gpu& on, Op op, size_t n, T* out, 
     if (n >= least_for_table) return launch_by_table<Op>(on, n, out, in...);
   }
   constexpr bool are_halves = (is_one_of<Inputs, const half16*, single_value<half16>> && ...);
-  if constexpr (are_halves && (sizeof...(in) == 1 ? divides_in_range<Op> : sizeof...(in) == 2 && has_first_guess<Op>)) {
+  if constexpr (are_halves && sizeof...(in) == 2 && has_first_guess<Op>) {
     return launch_map(on, each_pair<shortcut<Op>>{}, n, out, in...);
   } else if constexpr (is_function<Op> || is_fused<Op>) {
     return launch_map(on, each_pair<Op>{op}, n, out, in...);

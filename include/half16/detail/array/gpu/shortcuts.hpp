@@ -10,9 +10,6 @@ template <class Op, class... Kernels>
 inline constexpr bool runs_one_of = is_one_of<Op, function<Kernels>...>;
 
 template <class Op>
-inline constexpr bool divides_in_range =
-    runs_one_of<Op, tanh_kernel, erf_kernel, sigmoid_kernel, silu_kernel, gelu_kernel, gelu_tanh_kernel>;
-template <class Op>
 inline constexpr bool has_first_guess = runs_one_of<Op, pow_kernel, atan2_kernel, atan2pi_kernel>;
 
 #if HALF16_DEVICE
@@ -26,28 +23,6 @@ HALF16_APPROXIMATE(rcp)
 HALF16_APPROXIMATE(lg2)
 HALF16_APPROXIMATE(ex2)
 #undef HALF16_APPROXIMATE
-
-// IEEE division without the branch to a slow path, which a zero or a NaN anywhere in the warp takes. Only operands near
-// float's overflow or underflow need that path. The tests try every input with each reciprocal that PTX allows.
-__device__ inline usual_lane quotient_in_range(const usual_lane& a, const usual_lane& b) {
-  const usual_lane rough = usual_lane::from_bits(approximate_rcp(b.part[0]));
-  // Newton's step falls a little short, which matters for a divisor just below a power of two.
-  const usual_lane reciprocal = fma(fnma(b, rough, 1) + 0x1p-44f, rough, rough);
-  const usual_lane first = a * reciprocal;
-  const usual_lane quotient = fma(fnma(b, first, a), reciprocal, first);
-  return usual_lane::select(magnitude(quotient) > 0, quotient, a * rough);
-}
-
-struct in_range_dividing_lane : cuda_lane<float> {
-  __device__ static void div(word& r, word a, word b) {
-    r = quotient_in_range(usual_lane::from_bits(a), usual_lane::from_bits(b)).part[0];
-  }
-};
-
-template <class Kernel, class T>
-__device__ T with_quick_division(function<Kernel> /*op*/, T x) {
-  return through<Kernel, floats<in_range_dividing_lane, 0>>(x);
-}
 
 // Its quotient is off by up to 4 * 2^-24. It has no branch, and needs a divisor far from overflow and underflow.
 struct roughly_dividing_lane : cuda_lane<float> {
@@ -81,11 +56,6 @@ __device__ auto first_guess(function<pow_kernel> /*pow*/, T base, T exponent) {
 // Op, on pairs.
 template <class Op>
 struct shortcut {
-  template <class Pair>
-  __device__ Pair operator()(Pair x) const {
-    return {with_quick_division(Op{}, x.lo()), with_quick_division(Op{}, x.hi())};
-  }
-
   // A few guesses in a thousand lie too near a midpoint, and get the scalar call.
   template <class Pair>
   __device__ Pair operator()(Pair a, Pair b) const {
