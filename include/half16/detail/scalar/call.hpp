@@ -58,6 +58,13 @@ HALF16_INLINE constexpr auto call_on_singles(const A&... a) {
   if constexpr (rounding_first_may_differ<Kernel, A...>()) {
     if (!(is_plainly_representable<format_of<H>>(a) && ...) && HALF16_UNLIKELY(!are_representable<H>(a...)))
       return call_mixed_precision<Kernel, H>(a...);
+#if !HALF16_DEVICE
+    // A float that half16 represents needs no trip to 16 bits and back, which the compiler cannot fold.
+    if constexpr (is_basic_arithmetic<Kernel> && (is_one_of<A, half16, exact_operand<half16, float>> && ...) &&
+                  !is_wide<usual_lane>) {
+      if (!at_compile_time()) return from_lane<H>(Kernel::evaluate(in_every_lane<usual_lane>(a)...));
+    }
+#endif
   }
   return on_halves<kernel_for<Kernel, H>>(rounded_to<H>(a)...);
 }

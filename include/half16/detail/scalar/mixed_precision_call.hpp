@@ -11,6 +11,9 @@
 
 namespace h16::detail {
 
+template <class Kernel>
+inline constexpr bool is_basic_arithmetic = is_one_of<Kernel, add_kernel, sub_kernel, mul_kernel, div_kernel>;
+
 // These give one operand, or use only a sign. Rounding keeps both order and signs, so it may as well come first.
 template <class Kernel>
 inline constexpr bool commutes_with_rounding =
@@ -101,7 +104,7 @@ HALF16_INLINE constexpr auto call_mixed_precision(const A&... a) {
 #else
     constexpr bool are_floats = (is_one_of<A, H, exact_operand<H, float>> && ...);
     constexpr bool are_doubles = (is_one_of<A, H, exact_operand<H, double>> && ...);
-    if constexpr (is_one_of<Kernel, add_kernel, sub_kernel, mul_kernel, div_kernel> && (are_floats || are_doubles)) {
+    if constexpr (is_basic_arithmetic<Kernel> && (are_floats || are_doubles)) {
       if (!at_compile_time()) {
         const auto y = Kernel::evaluate(in_every_lane<conditional<are_floats, usual_lane, wide_lane>>(a)...);
         if (is_safe_to_round<H>(y)) return from_lane<H>(y);

@@ -15,9 +15,8 @@ template <class T, class Function>
 struct kernel_step {
   using Kernel = kernel_for<Function, T>;
   static constexpr bool has_lanes = true;
-  static constexpr bool outruns_memory = Kernel::kind == method::bits ||
-                                         is_one_of<Function, add_kernel, sub_kernel, mul_kernel, div_kernel> ||
-                                         is_refinable<Function>;
+  static constexpr bool outruns_memory =
+      Kernel::kind == method::bits || is_basic_arithmetic<Function> || is_refinable<Function>;
 
   template <class... A>
   HALF16_HOST_INLINE T operator()(const A&... a) const {
