@@ -57,7 +57,7 @@ std::string device_apply(const std::string& function, const Arrays& arrays) {
   const auto [n, out, x, y, z] = Halves(arrays);
 #define APPLY(name) \
   if (function == #name) return cudaGetErrorName(apply(op::name, x, out, n));
-  FUNCTIONS_WITH_SHORTCUTS(APPLY)
+  FUNCTIONS_THAT_DIVIDE(APPLY)
   APPLY(lgamma)
 #define APPLY_TO_PAIRS(name) \
   if (function == #name) return cudaGetErrorName(apply(op::name, x, y, out, n));

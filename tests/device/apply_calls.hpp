@@ -13,7 +13,7 @@ struct Arrays {
 };
 
 // Those with a way of their own in device::apply.
-#define FUNCTIONS_WITH_SHORTCUTS(X) X(tanh) X(erf) X(sigmoid) X(silu) X(gelu) X(gelu_tanh)
+#define FUNCTIONS_THAT_DIVIDE(X) X(tanh) X(erf) X(sigmoid) X(silu) X(gelu) X(gelu_tanh)
 #define PAIRS_WITH_SHORTCUTS(X) X(pow) X(atan2) X(atan2pi)
 
 // Applies one of those, lgamma, sub or fma as an op:: object, or div as a function object.

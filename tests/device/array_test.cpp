@@ -65,7 +65,7 @@ TEST_F(DeviceApply, TakesAnyLengthAndOffset) {
 
 TEST_F(DeviceApply, ShortcutsEqualMpfr) {
 #define NAME(name) #name,
-  for (const char* function : {FUNCTIONS_WITH_SHORTCUTS(NAME) PAIRS_WITH_SHORTCUTS(NAME)}) {
+  for (const char* function : {FUNCTIONS_THAT_DIVIDE(NAME) PAIRS_WITH_SHORTCUTS(NAME)}) {
     const reference::Cases cases = reference::expected(function);
     Launches::under_every_error_model([&] { EXPECT_EQ(wrong_results(cases, {}), ""); });
   }
