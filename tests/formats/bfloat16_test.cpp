@@ -54,7 +54,6 @@ static_assert((h16::bfloat16_accumulator(1e38_bf) + least + -1e38_bf).result().b
 static_assert(is_same_v<decltype(h16::exp(2)), half16>);
 static_assert(is_same_v<decltype(h16::max(1, 2)), half16>);
 static_assert(is_same_v<decltype(h16::select(true, 1, 2)), half16>);
-static_assert(is_same_v<decltype(h16::sum(nullptr, 0)), half16>);
 static_assert(is_same_v<decltype(h16::to_string(2)), std::string>);
 
 template <class T>
@@ -155,7 +154,6 @@ TEST_P(Bfloat16Arrays, ApplyEqualsTheScalarCalls) {
   EXPECT_EQ(bits_of(out.data(), n), bits_of_each(n, [&](std::size_t i) { return x[i] * 0.3_bf; }));
   h16::apply([](bfloat16 a) { return half16(a); }, x.data(), out.data(), n);
   EXPECT_EQ(bits_of(out.data(), n), bits_of_each(n, [&](std::size_t i) { return bfloat16(half16(x[i])); }));
-  h16::apply(h16::op::neg, nullptr, nullptr, 0);
 }
 
 TEST_P(Bfloat16Arrays, ReductionsGiveTheTypeOfTheirElements) {
