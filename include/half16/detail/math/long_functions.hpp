@@ -21,27 +21,42 @@ HALF16_INLINE constexpr L as_long(const exact_number& x) {
   return L(digits, x.exponent - 63);
 }
 
-// Halves x until it is below 2^-8, and returns how often. From there the 32nd term of a series is below 2^-370.
-inline constexpr uint32 taylor_terms = 32;
-template <class L>
+// Halves x until it is below 2^-Bits in size, and returns how often.
+template <int Bits, class L>
 HALF16_FUNCTION constexpr int halve_for_series(L& x) {
-  const int halvings = x.sign() == 0 || x.exponent() < -8 ? 0 : x.exponent() + 9;
+  const int halvings = x.sign() == 0 || x.exponent() < -Bits ? 0 : x.exponent() + Bits + 1;
   x.multiply(short_float(1, -halvings));
   return halvings;
 }
 
-// x becomes e^x. Each squaring doubles the relative error, which stays under 2^-290 for |x| < 2^10.
-template <class L>
-HALF16_OUT_OF_LINE constexpr void exponentiate(L& x) {
-  const int halvings = halve_for_series(x);
+// Halves x so, makes it e^x - 1, and returns the number of halvings. L is any long_float, and one of its operations
+// errs by under d. The series ends at x^20 / 20!, so the first term left out is under 2^-(20 Bits + 65) of it. Horner's
+// rule runs on 20! times the series, and each step's error is damped by the next product with x. With the last product
+// and the three divisions, the result is within 8d, for Bits = 11 at 10 digits and for Bits = 14 at 12.
+template <int Bits, class L>
+HALF16_OUT_OF_LINE constexpr int expm1_after_halving(L& x) {
+  if (x.sign() == 0) return 0;
+  const int halvings = halve_for_series<Bits>(x);
   L sum(1);
-  for (uint32 k = taylor_terms; k > 0; --k) {
+  int64 coefficient = 1;
+  for (int k = 20; k > 1; --k) {
     sum.multiply(x);
-    sum.divide(k);
-    sum.add(short_float(1));
+    sum.add(short_float(coefficient *= k));
   }
-  for (int i = 0; i < halvings; ++i) sum.multiply(sum);
-  x = sum;
+  x.multiply(sum);
+  x.divide(479001600);  // 12!
+  x.divide(13 * 14 * 15 * 16);
+  x.divide(17 * 18 * 19 * 20);
+  return halvings;
+}
+
+// x becomes e^x. Each squaring doubles the relative error, and adds at most 2d, so k halvings leave 2^k 10d. For a
+// long_number and |x| < 2^10, k is at most 24, and that is under 2^-290.
+template <int Bits = 14, class L>
+HALF16_OUT_OF_LINE constexpr void exponentiate(L& x) {
+  int halvings = expm1_after_halving<Bits>(x);
+  x.add(short_float(1));
+  for (; halvings > 0; --halvings) x.multiply(x);
 }
 
 // x becomes log(x), to within 2^-280, given a guess that is within 2^-36 of that. With r = x e^-guess - 1 it is
@@ -67,7 +82,8 @@ HALF16_OUT_OF_LINE constexpr void take_log(L& x, const exact_number& guess) {
 template <class L>
 struct rotation {
   HALF16_OUT_OF_LINE constexpr explicit rotation(L angle) : cosine(1) {
-    const int halvings = halve_for_series(angle);
+    constexpr uint32 taylor_terms = 32;  // The last is then below 2^-370.
+    const int halvings = halve_for_series<8>(angle);
     L term(1);
     for (uint32 k = 1; k < taylor_terms; ++k) {
       term.multiply(angle);

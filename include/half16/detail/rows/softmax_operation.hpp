@@ -6,6 +6,7 @@
 // one of the cases that it decides by reasoning. The names t, T and L are those of softmax_stages.hpp.
 #pragma once
 
+#include "../math/long_functions.hpp"
 #include "log_softmax_stages.hpp"
 
 namespace h16::detail {
@@ -14,38 +15,18 @@ namespace h16::detail {
 //
 // 1. An argument under 512 is cut to this length, which moves it by under 2^9 d, and its exponential by that much of
 //    itself.
-// 2. In the series each step's error is damped by the next product with x, which is under 2^-11. With the last product,
-//    the three divisions and the terms left out, the result is within 8d.
+// 2. expm1_after_halving halves it at most 20 times, to under 2^-11, and its result is within 8d.
 // 3. Each of at most 20 squarings doubles the error, and adds at most 2d. So a term is within 2^20 (8d + 2d) + 2^9 d,
 //    which is under 2^-231.
 // 4. Adding up at most 2^40 positive terms adds 2^40 d. So T is within 2^-214, and a comparison is right unless its two
 //    sides agree to more than 208 bits.
 using precise = long_float<10>;
-
-// Makes x, which is under 512 in size, e^(x / 2^k) - 1, and returns a k that brings the argument under 2^-11. The first
-// term left out of the series is then under 2^-285 of it. Horner's rule runs on 20! times the series.
-template <class Precise>
-HALF16_OUT_OF_LINE int expm1_after_halving(Precise& x) {
-  if (x.sign() == 0) return 0;
-  const int halvings = clamped(x.exponent() + 12, 0, 20);
-  x.multiply(short_float(1, -halvings));
-  Precise sum(1);
-  int64 coefficient = 1;
-  for (int k = 20; k > 1; --k) {
-    sum.multiply(x);
-    sum.add(short_float(coefficient *= k));
-  }
-  x.multiply(sum);
-  x.divide(479001600);  // 12!
-  x.divide(13 * 14 * 15 * 16);
-  x.divide(17 * 18 * 19 * 20);
-  return halvings;
-}
+inline constexpr int series_bits = 11;
 
 // For 0 < x < 512. If E is e^x - 1, then e^2x - 1 is E (E + 2), which cancels nothing.
 template <class Precise>
 HALF16_OUT_OF_LINE void take_expm1(Precise& x) {
-  for (int k = expm1_after_halving(x); k > 0; --k) {
+  for (int k = expm1_after_halving<series_bits>(x); k > 0; --k) {
     Precise factor(2);
     factor.add(x);
     x.multiply(factor);
@@ -57,9 +38,7 @@ HALF16_OUT_OF_LINE void take_expm1(Precise& x) {
 template <class Precise>
 HALF16_OUT_OF_LINE void take_exp(Precise& x) {
   if (x.sign() != 0 && x.exponent() >= 9) return x.multiply(short_float());
-  int k = expm1_after_halving(x);
-  x.add(short_float(1));
-  for (; k > 0; --k) x.multiply(x);
+  exponentiate<series_bits>(x);
 }
 
 // T is kept as the number of elements with t = 0, and the sum of the other terms, which may be far below its last bit.
