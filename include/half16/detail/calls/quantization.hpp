@@ -16,40 +16,43 @@ namespace detail {
 template <class Array>
 using element_at = std::remove_const_t<std::remove_pointer_t<decltype(start_of(std::declval<Array&>()))>>;
 
-// A range must have that size. A built-in array may be longer, as it may be meant as a pointer, which has no size.
-template <class Array>
-HALF16_HOST_FUNCTION bool holds_elements([[maybe_unused]] const Array& array, [[maybe_unused]] size_t n) {
-  if constexpr (is_range<const Array>) return std::is_array_v<Array> ? size_of(array) >= n : size_of(array) == n;
-  return true;
-}
+// A call on two built-in arrays may mean them as pointers, and use less than all of each.
+template <class In, class Out>
+inline constexpr bool is_call_on_ranges =
+    is_range<const In>&& is_range<Out> && !(std::is_array_v<In> && std::is_array_v<Out>);
 
-// An entry for each channel: a pointer, a range or null.
+// A pointer, a range or null, and how many elements it is known to have.
 template <class T>
-struct channel_values {
-  HALF16_HOST_FUNCTION channel_values(std::nullptr_t) {}
+struct array_argument {
+  HALF16_HOST_FUNCTION array_argument(std::nullptr_t) {}
   template <class Array, only_if<is_range<const Array> || std::is_pointer_v<Array>> = 0>
-  HALF16_HOST_FUNCTION channel_values(const Array& entries) : data(start_of(entries)) {
-    if constexpr (is_range<const Array>) most = size_of(entries);
-    if constexpr (is_range<const Array> && !std::is_array_v<Array>) least = most;
+  HALF16_HOST_FUNCTION array_argument(const Array& array) : data(start_of(array)), is_built_in(std::is_array_v<Array>) {
+    if constexpr (is_range<const Array>) size = size_of(array);
   }
 
-  [[nodiscard]] HALF16_HOST_INLINE bool suits(quant::layout shape) const {
-    return shape.channels >= least && shape.channels <= most;
+  [[nodiscard]] HALF16_HOST_INLINE bool has_size(size_t n, bool among_ranges) const {
+    return size == unknown || size == n || (size > n && is_built_in && !among_ranges);
   }
 
+  static constexpr size_t unknown = ~size_t{0};
   const T* data = nullptr;
-  size_t least = 0;
-  size_t most = ~size_t{0};
+  size_t size = unknown;
+  bool is_built_in = false;
 };
 
-template <class Executor, class Operation, class Table, class In, class Out>
-HALF16_LAUNCHER status check_and_run_channels(const Executor& on, Operation operation, Table table, bool tables_fit,
-                                              quant::layout shape, const In& in, Out& out, status* outcome) {
-  const size_t n = elements_of(shape);
-  if (!tables_fit || !holds_elements(in, n) || !holds_elements(out, n)) return status::size_mismatch;
-  const element_at<const In>* const from = start_of(in);
-  const status fault = check_arrays(shape, table, from, start_of(out));
-  return fault != status::ok ? fault : detail::run_channels(on, operation, table, shape, from, start_of(out), outcome);
+// `tables` are the arguments that `table` is made of.
+template <class Executor, class Operation, class Table, class In, class Out, class... Tables>
+HALF16_LAUNCHER status check_and_run_channels(const Executor& on, Operation operation, quant::layout shape,
+                                              const In& in, Out& out, status* outcome, Table table,
+                                              const Tables&... tables) {
+  constexpr bool among_ranges = is_call_on_ranges<In, Out>;
+  const array_argument<element_at<const In>> from(in);
+  const bool fit = from.has_size(elements_of(shape), among_ranges) &&
+                   array_argument<element_at<Out>>(out).has_size(elements_of(shape), among_ranges) &&
+                   (tables.has_size(shape.channels, among_ranges) && ...);
+  const status fault = fit ? check_arrays(shape, table, from.data, start_of(out)) : status::size_mismatch;
+  return fault != status::ok ? fault
+                             : detail::run_channels(on, operation, table, shape, from.data, start_of(out), outcome);
 }
 
 template <class Executor, class Operation, class Parameters, class In, class Out>
@@ -112,31 +115,30 @@ template <class In, class Out, class Executor, detail::if_executor<Executor> = 0
 // One scale and one zero point for each channel. Null zero_points are all 0.
 template <class In, class Out, class Executor, detail::if_executor<Executor> = 0>
 [[nodiscard]] HALF16_LAUNCHER status quantize(const Executor& on, const In& in, Out&& out, layout shape,
-                                              detail::channel_values<float> scales,
-                                              detail::channel_values<int> zero_points,
+                                              detail::array_argument<float> scales,
+                                              detail::array_argument<int> zero_points,
                                               rounding mode = rounding::nearest_away, status* outcome = nullptr) {
   const detail::quantizing<detail::element_at<Out>, detail::element_at<In>> operation{mode};
-  return detail::check_and_run_channels(on, operation, detail::affine_table{scales.data, zero_points.data},
-                                        scales.suits(shape) && zero_points.suits(shape), shape, in, out, outcome);
+  return detail::check_and_run_channels(on, operation, shape, in, out, outcome,
+                                        detail::affine_table{scales.data, zero_points.data}, scales, zero_points);
 }
 
 template <class In, class Out, class Executor, detail::if_executor<Executor> = 0>
 [[nodiscard]] HALF16_LAUNCHER status dequantize(const Executor& on, const In& in, Out&& out, layout shape,
-                                                detail::channel_values<float> scales,
-                                                detail::channel_values<int> zero_points, status* outcome = nullptr) {
+                                                detail::array_argument<float> scales,
+                                                detail::array_argument<int> zero_points, status* outcome = nullptr) {
   const detail::dequantizing<detail::element_at<Out>, detail::element_at<In>> operation{};
-  return detail::check_and_run_channels(on, operation, detail::affine_table{scales.data, zero_points.data},
-                                        scales.suits(shape) && zero_points.suits(shape), shape, in, out, outcome);
+  return detail::check_and_run_channels(on, operation, shape, in, out, outcome,
+                                        detail::affine_table{scales.data, zero_points.data}, scales, zero_points);
 }
 
 // One multiplier for each channel.
 template <class In, class Out, class Executor, detail::if_executor<Executor> = 0>
 [[nodiscard]] HALF16_LAUNCHER status requantize(const Executor& on, const In& in, Out&& out, layout shape,
-                                                detail::channel_values<multiplier> multipliers, int zero_point,
+                                                detail::array_argument<multiplier> multipliers, int zero_point,
                                                 scheme how = scheme::tflite, status* outcome = nullptr) {
   const detail::requantizing<detail::element_at<Out>> operation{zero_point, how};
-  return detail::check_and_run_channels(on, operation, multipliers.data, multipliers.suits(shape), shape, in, out,
-                                        outcome);
+  return detail::check_and_run_channels(on, operation, shape, in, out, outcome, multipliers.data, multipliers);
 }
 
 // On the calling thread.
@@ -155,8 +157,8 @@ template <class In, class Out, detail::if_ranges<const In, Out> = 0>
 
 template <class In, class Out>
 [[nodiscard]] HALF16_LAUNCHER status quantize(const In& in, Out&& out, layout shape,
-                                              detail::channel_values<float> scales,
-                                              detail::channel_values<int> zero_points,
+                                              detail::array_argument<float> scales,
+                                              detail::array_argument<int> zero_points,
                                               rounding mode = rounding::nearest_away) {
   return quant::quantize(serial, in, out, shape, scales, zero_points, mode);
 }
@@ -173,8 +175,8 @@ template <class In, class Out, detail::if_ranges<const In, Out> = 0>
 
 template <class In, class Out>
 [[nodiscard]] HALF16_LAUNCHER status dequantize(const In& in, Out&& out, layout shape,
-                                                detail::channel_values<float> scales,
-                                                detail::channel_values<int> zero_points) {
+                                                detail::array_argument<float> scales,
+                                                detail::array_argument<int> zero_points) {
   return quant::dequantize(serial, in, out, shape, scales, zero_points);
 }
 
@@ -192,7 +194,7 @@ template <class In, class Out, detail::if_ranges<const In, Out> = 0>
 
 template <class In, class Out>
 [[nodiscard]] HALF16_LAUNCHER status requantize(const In& in, Out&& out, layout shape,
-                                                detail::channel_values<multiplier> multipliers, int zero_point,
+                                                detail::array_argument<multiplier> multipliers, int zero_point,
                                                 scheme how = scheme::tflite) {
   return quant::requantize(serial, in, out, shape, multipliers, zero_point, how);
 }
