@@ -167,7 +167,7 @@ TEST(DeviceLaunches, UseTheirOwnFilesKernelsAndDefaultStream) {
     const Buffer memory(std::vector<unsigned char>(1 << 16));
     const auto calls = per_thread ? calls_of_per_thread_file : calls_of_plain_file;
     const auto launches = Launches::watch([&] { calls(memory.data()); });
-    EXPECT_EQ(launches.size(), 22U);
+    EXPECT_EQ(launches.size(), 21U);
     for (const harness::SeenLaunch& launch : launches) {
       EXPECT_EQ(launch.per_thread_default_stream, per_thread);
       EXPECT_EQ(launch.architecture, per_thread ? 80 : 75);

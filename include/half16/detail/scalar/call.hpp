@@ -72,9 +72,10 @@ HALF16_INLINE constexpr auto call_on_singles(const A&... a) {
 template <class Kernel, class H, class... A>
 HALF16_INLINE constexpr auto call_on_pairs(const A&... a) {
   if constexpr (rounding_first_may_differ<Kernel, A...>()) {
-    if (!(is_plainly_representable<format_of<H>>(a) && ...) && HALF16_UNLIKELY(!are_representable<H>(a...)))
+    if (!(is_plainly_representable<format_of<H>>(a) && ...) && HALF16_UNLIKELY(!are_representable<H>(a...))) {
       return pair_of(call_mixed_precision<Kernel, H>(lane_of<false>(a)...),
                      call_mixed_precision<Kernel, H>(lane_of<true>(a)...));
+    }
   }
   return on_pairs<kernel_for<Kernel, H>>(rounded_to<pair_for<H>>(a)...);
 }
