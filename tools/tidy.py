@@ -70,8 +70,10 @@ def passes(job: tuple[Path, list[str]]) -> bool:
 
 
 def main() -> int:
+    # CUDA takes longest, so it goes first, and no core is left idle at the end.
+    jobs = sorted(plan([Path(name) for name in sys.argv[1:]]), key=lambda job: "-xcuda" not in job[1])
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        results = list(pool.map(passes, plan([Path(name) for name in sys.argv[1:]])))
+        results = list(pool.map(passes, jobs))
     print(f"clang-tidy: {sum(results)} of {len(results)} files pass")
     return 0 if all(results) else 1
 
