@@ -5,4 +5,5 @@ half16_add_test(executors cpu_test.cpp OPTIONS -O0 ${OpenMP_CXX_FLAGS} LIBRARIES
 
 half16_require_cuda(executors.device)
 
-half16_add_test(executors.device gpu_test.cu OPTIONS -O0 LIBRARIES ${references} half16_device_paths half16_device_launches)
+half16_add_test(executors.device gpu_test.cu OPTIONS -O0
+                LIBRARIES ${references} half16_device_paths half16_device_launches)

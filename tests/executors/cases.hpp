@@ -119,7 +119,7 @@ void check_every_call(Trial& t) {
   }
 
   {  // convert and round_stochastic
-    const auto& types = exact::types;
+    using exact::types;
     const Integers floats = periodic(n, [&](auto i) { return 0x38000000U + (a[i] * 4099U ^ unsigned{b[i]} << 31); });
     const auto narrowed = [&](exact::Mode mode) {
       return t.template output<half16>(periodic(

@@ -35,8 +35,9 @@ class Tokens {
 
   // The line that the next token is on.
   u32 line() {
-    line_ += static_cast<u32>(std::count(counted_, current_.data(), '\n'));
-    counted_ = current_.data();
+    const char* const start = current_.data();
+    line_ += static_cast<u32>(std::count(counted_, start, '\n'));
+    counted_ = start;
     return line_;
   }
 
