@@ -196,10 +196,10 @@ class alignas(4) number_pair {
 
 // One constructor for each floating type, so that overload resolution picks the one that the argument reaches with no
 // rounding: float for c10::Half or std::float32_t, and double for a class with an operator double. Being a template, it
-// gives way to a class's own operator for Self.
+// gives way to a class's own operator for Self. The type is dependent, or nvcc would warn of long double in host code.
 #define HALF16_FLOATING_CONSTRUCTOR(Self, T) \
   template <class Delay = void>              \
-  HALF16_FUNCTION constexpr explicit Self(T x) : number(static_cast<detail::later<T, Delay>>(x)) {}
+  HALF16_FUNCTION constexpr explicit Self(detail::later<T, Delay> x) : number(x) {}
 
 #define HALF16_EXPLICIT_CONSTRUCTORS(Self)                                      \
   HALF16_FLOATING_CONSTRUCTOR(Self, float)                                      \
