@@ -87,8 +87,9 @@ TEST_P(Apply, AFloatOrADoubleCountsAtItsExactValue) {
   EXPECT_EQ(scaled[half16(0.25).bits()], 24992);
   EXPECT_EQ(count_wrong(scaled, [](auto i) { return times(xs[i], 1e5F); }), 0U);
   const auto leaky = h16::fuse([](auto x, auto slope) { return select(x < slope, x * slope, slope); });
-  EXPECT_EQ(count_wrong(applied(leaky, xs, 0.7), [](auto i) { return xs[i] < 0.7 ? times(xs[i], 0.7) : half16(0.7); }),
-            0U);
+  // Under -ffast-math the comparison of doubles here may take a NaN for less.
+  const auto right = [](auto i) { return !isnan(xs[i]) && xs[i] < 0.7 ? times(xs[i], 0.7) : half16(0.7); };
+  EXPECT_EQ(count_wrong(applied(leaky, xs, 0.7), right), 0U);
   EXPECT_EQ(applied([](half16 x, float s) { return x * s; }, xs, 1e5F)[half16(0.25).bits()], 24992);
 }
 
