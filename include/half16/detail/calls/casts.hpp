@@ -32,7 +32,8 @@ template <class From, class To, class How = detail::usual_mode, class Executor, 
           detail::if_mode<How> = 0>
 HALF16_LAUNCHER status convert(const Executor& on, const From* in, To* out, std::size_t n, How how = {}) {
   constexpr bool suits = !detail::is_same<How, scaled_by> || detail::are_scalable<detail::ours<To>, detail::ours<From>>;
-  static_assert(suits, "half16: a scaled conversion has a float8 on one side, and float, half16 or bfloat16 on the other");
+  static_assert(suits,
+                "half16: a scaled conversion has a float8 on one side, and float, half16 or bfloat16 on the other");
   const status fault = detail::check_conversion(in, out, n, how);
   if constexpr (suits) {
     if (fault == status::ok) return detail::run_convert(on, in, out, n, how);
