@@ -169,11 +169,11 @@ TEST_F(DeviceConcurrency, TheseShapesAreDividedAmongBlocks) {
 
 TEST_F(DeviceConcurrency, SumsOnTwoStreams) { check_streams(sums(), 200); }
 TEST_F(DeviceConcurrency, SumsInTwoCopiesOfAGraph) { check_graphs(sums(), 200); }
-TEST_F(DeviceConcurrency, RowStatisticsOnTwoStreams) { check_streams(statistics(), 50); }
-TEST_F(DeviceConcurrency, RowStatisticsInTwoCopiesOfAGraph) { check_graphs(statistics(), 50); }
-TEST_F(DeviceConcurrency, LongRowsOnTwoStreams) { check_streams(rows(false), 50); }
-TEST_F(DeviceConcurrency, LongRowsInPlaceOnTwoStreams) { check_streams(rows(true), 50); }
-TEST_F(DeviceConcurrency, LongRowsInTwoCopiesOfAGraph) { check_graphs(rows(false), 50); }
+TEST_F(DeviceConcurrency, RowStatisticsOnTwoStreams) { check_streams(statistics(), 200); }
+TEST_F(DeviceConcurrency, RowStatisticsInTwoCopiesOfAGraph) { check_graphs(statistics(), 200); }
+TEST_F(DeviceConcurrency, LongRowsOnTwoStreams) { check_streams(rows(false), 200); }
+TEST_F(DeviceConcurrency, LongRowsInPlaceOnTwoStreams) { check_streams(rows(true), 200); }
+TEST_F(DeviceConcurrency, LongRowsInTwoCopiesOfAGraph) { check_graphs(rows(false), 200); }
 
 TEST_F(DeviceConcurrency, SumsOf65536Elements) {
   check_streams(sums(65'536), 6);
