@@ -35,27 +35,44 @@ struct double_digits_loop {
     // As in digit_sums, it is infinite, NaN or -0 just when the true sum is.
     D rough = D::minus_zero();
     const D lowest_anchor = D::from_bits(double_anchor(range.bottom()));
-    const auto add = [&](const auto*... factors) HALF16_ALWAYS {
-      D x = (load_as_doubles<G>(factors) * ...);
-      rough = rough + x;
+    alignas(64) double left[block];  // What the digits so far have left of each term.
+    const auto pass_down = [&](int digit, size_t i, const D& x) HALF16_ALWAYS {
+      if (digit == 0) {
+        lowest = add_bits(lowest, x + lowest_anchor);
+      } else {
+        x.store(&left[i]);
+      }
+    };
+    // A term's digits wait for each other, and those of different terms do not, so each digit has a loop of its own.
+    const auto add = [&](size_t length, const auto*... factors) HALF16_ALWAYS {
+      for (size_t i = 0; i < length; i += G::size) {
+        (prefetch<1>(factors + i, longest_run * sizeof(T)), ...);
+        D x = (load_as_doubles<G>(factors + i) * ...);
+        rough = rough + x;
+        pass_down(digits - 1, i, x);
+      }
       for (int digit = digits - 1; digit > 0; --digit) {
         D anchor = D::from_bits(double_anchor(range.bottom() + digit * bits));
-        D rounded = x + anchor;
-        upper[digit - 1] = add_bits(upper[digit - 1], rounded);
-        x = x - (rounded - anchor);
+        D sum = upper[digit - 1];
+        for (size_t i = 0; i < length; i += G::size) {
+          D x = D::load(&left[i]);
+          D rounded = x + anchor;
+          sum = add_bits(sum, rounded);
+          pass_down(digit - 1, i, fnma(rounded - anchor, 1, x));  // FMAs have units of their own.
+        }
+        upper[digit - 1] = sum;
       }
-      lowest = add_bits(lowest, x + lowest_anchor);
     };
 
     size_t done = 0;
-    for (; done + G::size <= n; done += G::size) {
-      prefetch<1>(in + done, longest_run * sizeof(T));
-      (prefetch<1>(others + done, longest_run * sizeof(T)), ...);
-      add(in + done, (others + done)...);
+    while (n - done >= G::size) {
+      const size_t length = clamped<size_t>(n - done, 0, block) / G::size * G::size;
+      add(length, in + done, (others + done)...);
+      done += length;
     }
     if (done < n) {
       // The term -0, or -0 times +0, changes no sum.
-      add(padded<T, G::size>(in + done, n - done, format_of<T>::sign).data(),
+      add(G::size, padded<T, G::size>(in + done, n - done, format_of<T>::sign).data(),
           padded<T, G::size>(others + done, n - done, 0).data()...);
       done += G::size;
     }
@@ -70,6 +87,7 @@ struct double_digits_loop {
  private:
   // The digits of a run add up to at most 2^11 * 2^50, which int64 holds.
   static constexpr int bits = 50;
+  static constexpr size_t block = 512;  // terms, whose doubles stay in the first cache
 
   template <class T, int Length>
   struct padded {
