@@ -91,6 +91,10 @@ class Generator {
       for (int i = 0; i < 128; ++i) add({call, nearest(between(-104, -87))});
       for (int i = -64; i < 64; ++i) add({call, nearest(std::ldexp(i, -25))});
     }
+    if (call == Call::sigmoid) {
+      // The tangent at 0 is a midpoint for about half of these.
+      for (int i = 0; i < 128; ++i) add({call, with_digits(whole(7, 14), whole(-24, -23))});
+    }
     if (call == Call::sin || call == Call::cos) {
       for (int i = 0; i < 128; ++i) add({call, nearest(whole(1, 1 << 17) * std::acos(0))});
       add({call, nearest(std::ldexp(16367173, 72))});  // The float nearest a multiple of pi / 2.

@@ -23,9 +23,12 @@ struct float_lanes_call {
       return K::evaluate(spread<F>(x), spread<F>(rest)...);
     } else {
       const auto y = K::evaluate(as_doubles(K::limited(spread<F>(x))), as_doubles(spread<F>(rest))...);
-      const F inner = nearest_floats<F>(K::inner(y));
-      const F outer = nearest_floats<F>(K::outer(y));
-      if (HALF16_UNLIKELY(any_bit(inner ^ outer))) return redone(inner, outer, x, rest...);
+      F inner = nearest_floats<F>(K::inner(y));
+      F outer = nearest_floats<F>(K::outer(y));
+      if (HALF16_UNLIKELY(any_bit(inner ^ outer))) {
+        K::close_known_lanes(inner, outer, spread<F>(x), spread<F>(rest)...);
+        if (any_bit(inner ^ outer)) return redone(inner, outer, x, rest...);
+      }
       return inner;
     }
   }

@@ -69,7 +69,15 @@ struct for_floats<sigmoid_kernel> : f32::from_exponential {
     return 1 / (f32::power_of_two<D>(x, -f32::log2_e).value() + 1);
   }
 
-  // Near 0 the result is 1/2 + x / 4 - x^3 / 48 + ..., and for an x with few digits the first two terms are a midpoint.
+  // Near 0 the result is 1/2 + x / 4 - x^3 / 48 + ..., and for an x with few digits the first two terms are often a
+  // midpoint. The rest then pulls it towards 1/2.
+  template <class F>
+  HALF16_INLINE static void close_known_lanes(F& inner, F& outer, const F& x) {
+    const auto is_on_tangent = ((inner - 0.5f) + (outer - 0.5f)) * 2 == x;
+    inner = F::select(is_on_tangent & (x < 0), outer, inner);
+    outer = F::select(is_on_tangent, inner, outer);
+  }
+
   template <class D>
   HALF16_INLINE static constexpr int side(const exact_number& m, const exact_number& x) {
     if (((f32::in_double<D>(m) - 0.5f) * 4 == f32::in_double<D>(x)).all()) return x.negative ? 1 : -1;

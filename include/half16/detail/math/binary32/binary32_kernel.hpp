@@ -48,6 +48,11 @@ struct estimated {
     return x;
   }
 
+  // Arrays call this on the rounded ends, in lanes of float, before they go to `side` one lane at a time. It is for
+  // ordinary inputs that keep landing beside a midpoint: it makes both ends the result in the lanes that it can tell.
+  template <class F, class... A>
+  HALF16_INLINE static void close_known_lanes(F& /*inner*/, F& /*outer*/, const A&... /*operands*/) {}
+
   // The ends of the bound: y (1 - 2^-Accuracy) and y (1 + 2^-Accuracy).
   template <class D>
   HALF16_INLINE static constexpr D inner(const D& y) {
