@@ -14,11 +14,6 @@
 namespace h16 {
 namespace detail {
 
-template <class T>
-inline constexpr bool is_tensor_view = false;
-template <class T>
-inline constexpr bool is_tensor_view<tensor_view<T>> = true;
-
 // A view or a range as a tensor_view. A single value is copied, since it may be an element of the output.
 template <class In>
 HALF16_HOST_FUNCTION decltype(auto) as_tensor_operand(const In& in) {

@@ -20,7 +20,7 @@ template <class T>
 std::true_type derives_from_tensor_view(const tensor_view<T>*);
 std::false_type derives_from_tensor_view(...);
 template <class T>
-inline constexpr bool has_strides =
+inline constexpr bool is_tensor_view =
     decltype(detail::derives_from_tensor_view(std::declval<std::remove_reference_t<T>*>()))::value;
 
 template <class T, class = void>
@@ -29,7 +29,7 @@ template <class T>
 inline constexpr bool
     is_range<T, decltype(void(std::size(std::declval<T&>())),
                          std::enable_if_t<std::is_pointer_v<decltype(std::data(std::declval<T&>()))>>())> =
-        !has_strides<T>;
+        !is_tensor_view<T>;
 
 template <class... T>
 using if_ranges = std::enable_if_t<(is_range<T> && ...), int>;
