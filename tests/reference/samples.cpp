@@ -119,6 +119,22 @@ void add_fma_addend_ties(Cases& cases, Random& random) {
   }
 }
 
+// A product beyond the range that the addend may bring back, and one near or far below the least midpoint beside an
+// addend that is zero or tiny. For bfloat16, float holds neither product.
+void add_fma_extreme_products(Cases& cases, Random& random) {
+  const auto add_near = [&](int exponent, int z) {
+    const Bits x = random.near(power_of_two(exponent / 2), binade);
+    const Bits y = random.near(truncated(std::ldexp(1 / to_double(x), exponent)), binade / 2);
+    add_triple(cases, x, random.either_sign(y), random.either_sign(static_cast<Bits>(z)));
+  };
+  for (int row = 0; row < random_rows / 16; ++row) {
+    add_near(max_exponent + 1, random.between(infinity - 12 * binade, infinity));
+    add_near(least_midpoint, random.between(0, 3));
+    add_near(least_midpoint + random.between(-16, 8), random.between(0, 4 * binade));
+    add_near(least_midpoint - 20, 0);
+  }
+}
+
 void add_special_triples(Cases& cases) {
   std::vector<Bits> specials = {binade - 1,   binade,       one - binade,      one + 1,
                                 one + binade, infinity + 1, negated(quiet_nan)};
@@ -203,6 +219,7 @@ Cases fma_sample() {
   add_special_triples(cases);
   add_fma_product_ties(cases, random);
   add_fma_addend_ties(cases, random);
+  add_fma_extreme_products(cases, random);
   for (int row = 0; row < random_rows; ++row) {
     const Bits x = random.any();
     const Bits y = random.any();

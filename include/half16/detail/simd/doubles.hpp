@@ -30,10 +30,10 @@ struct doubles_of<avx2> {
   HALF16_AVX void select(word& r, const mask& m, const word& a, const word& b) {
     __asm__("vblendvpd" HALF16_OPERANDS_4 : "=x"(r) : "x"(b), "x"(a), "x"(m));
   }
-  HALF16_AVX bool all(const mask& m) {
+  HALF16_AVX uint32 lane_bits(const mask& m) {
     uint32 signs = 0;
     __asm__("vmovmskpd" HALF16_OPERANDS_2 : "=r"(signs) : "x"(m));
-    return signs == 0xF;
+    return signs;
   }
 };
 #undef HALF16_FLAG
@@ -54,7 +54,7 @@ struct doubles_of<avx512> {
   HALF16_AVX void select(word& r, const mask& m, const word& a, const word& b) {
     __asm__("vblendmpd {%2, %1, %0%{%3%}|%0%{%3%}, %1, %2}" : "=v"(r) : "v"(b), "v"(a), "Yk"(m));
   }
-  HALF16_AVX bool all(const mask& m) { return m == 0xFF; }
+  HALF16_AVX uint32 lane_bits(const mask& m) { return m; }
 };
 #undef HALF16_FLAG
 #undef HALF16_REG
@@ -98,7 +98,7 @@ struct doubles_of<neon> {
     a = sum;
   }
   HALF16_INLINE static void select(word& r, const mask& m, const word& a, const word& b) { r = (m & a) | (~m & b); }
-  HALF16_INLINE static bool all(const mask& m) { return (m[0] & m[1]) != 0; }
+  HALF16_INLINE static uint32 lane_bits(const mask& m) { return uint32((m[0] & 1) | (m[1] & 2)); }
   HALF16_INLINE static void sqrt(word& r, const word& a) { __asm__("fsqrt %0.2d, %1.2d" : "=w"(r) : "w"(a)); }
 
   HALF16_INLINE static uint64 total(const word& a) {

@@ -34,11 +34,11 @@ struct masks {
     return {{typename Target::mask(a.part[Part] | b.part[Part])...}};
   }
 
-  // Whether it holds in every lane. Among SIMD targets, those of double supply this.
+  // Whether it holds in every lane.
   [[nodiscard]] HALF16_INLINE constexpr bool all() const {
     const auto each = typename Target::mask((part[Part] & ...));
     if constexpr (Target::width > 1) {
-      return Target::all(each);
+      return Target::lane_bits(each) == (1U << Target::width) - 1;
     } else if constexpr (is_same<typename Target::mask, bool>) {
       return each;
     } else {

@@ -21,19 +21,15 @@ struct quotient_inputs : with_ties<moderate> {
   }
 };
 
-// For one IEEE operation. Where subnormals are kept, rounding it to float first never changes the result. A subnormal
-// sum is exact. So is a product from 2^-134 on, which has at most 16 digits, and a smaller one rounds to 0 either way.
-// A subnormal quotient is a midpoint or over 2^-143 from one, and float is off by at most 2^-150.
-template <class Inputs>
-struct if_flushed : Inputs {
-  static constexpr bool is_only_for_flushing = true;
-};
+// Where subnormals are kept, rounding one IEEE operation to float first never changes the result. A subnormal sum is
+// exact. So is a product from 2^-134 on, which has at most 16 digits, and a smaller one rounds to 0 either way. A
+// subnormal quotient is a midpoint or over 2^-143 from one, and float is off by at most 2^-150.
 using sum_inputs = if_flushed<with_ties<not_tiny>>;
 
 struct fma_inputs : with_ties<normal> {
   template <class Raw>
   HALF16_INLINE static constexpr auto needs_double(const Raw& a, const Raw& b, const Raw& c) {
-    return sizes<-55, 60>::needs_double(a, b) | not_tiny::needs_double(c);
+    return sizes<-55>::needs_double(a, b) | not_tiny::needs_double(c);
   }
 };
 
@@ -46,7 +42,16 @@ HALF16_BFLOAT16(div, (a, b), bf::if_flushed<bf::quotient_inputs>) { return a / b
 HALF16_BFLOAT16(rcp, (x), bf::if_flushed<bf::sizes<-126, 126>>) { return 1 / x; }
 HALF16_BFLOAT16(sqrt, (x), bf::if_flushed<bf::normal>) { return sqrt(x); }
 HALF16_BFLOAT16(fdim, (a, b), bf::sum_inputs) { return fdim_kernel::evaluate(a, b); }
-HALF16_BFLOAT16(fma, (a, b, c), bf::fma_inputs) { return fma_kernel::evaluate(a, b, c); }
+
+// As binary16's, the sum is rounded to odd, which needs only the sign of its error. That is exact if a b is, which has
+// at most 16 digits. Otherwise:
+// - |a b| < 2^-134, which is under half the gap between bfloat16s. The sum rounds to c, with or without an odd last
+//   bit. If c is 0 there is no error, and the sum has the sign of a b.
+// - a b overflows. Then the error is NaN and the sum stands, which is exact or rounds to infinity anyway.
+HALF16_BFLOAT16(fma, (a, b, c), bf::if_flushed<bf::fma_inputs>) {
+  const F sum = fma(a, b, c);
+  return made_odd(sum, sum_error(a * b, c, sum));
+}
 
 HALF16_BFLOAT16(roundeven, (x), bf::normal) { return bf::whole<roundeven_kernel>(x); }
 HALF16_BFLOAT16(floor, (x), bf::normal) { return bf::whole<floor_kernel>(x); }

@@ -55,6 +55,12 @@ struct with_ties : Inputs {
   static constexpr bool has_ties = true;
 };
 
+// For a body that is right in float for every input, as long as subnormals are kept.
+template <class Inputs>
+struct if_flushed : Inputs {
+  static constexpr bool is_only_for_flushing = true;
+};
+
 // For a function of one argument. The bound holds wherever the rounding depends on it: the tests try every input.
 template <class F>
 HALF16_INLINE constexpr estimate<F> roughly(const F& value, float error = 0x1p-20f) {

@@ -36,12 +36,11 @@ struct pow_inputs : log_sizes {
   }
 };
 
-// 2^n and the result must be normal.
-struct ldexp_inputs : normal {
+// Those that are subnormal, or whose result is. Only such a result can be a tie.
+struct ldexp_inputs : with_ties<normal> {
   template <class Raw>
   HALF16_INLINE static constexpr auto needs_double(const Raw& x, exact_integer n) {
-    if (n.value < -126 || n.value > 127) return x.sized(0, bfloat16_format::sign);
-    return x.sized(1, power_bits(-126 - clamped(n.value, -126, 0)));
+    return x.sized(1, power_bits(-126 - clamped(n.value, -254, 0)));
   }
 };
 
@@ -52,8 +51,14 @@ HALF16_INLINE constexpr estimate<F> compound(const F& x, const F& n) {
 }
 
 // With a small x, one n after another comes nearer to a midpoint than double can tell.
-struct compoundn_inputs : pow_inputs {
+struct compoundn_inputs : log_sizes {
   static constexpr bool has_own_fallback = true;
+
+  // A tiny x is not rare: the result is 1, whether or not a step is flushed.
+  template <class Raw>
+  HALF16_INLINE static constexpr auto needs_double(const Raw& x, exact_integer /*n*/) {
+    return x.sized(power_bits(126), bfloat16_format::infinity);
+  }
 
   template <class F, class H>
   HALF16_INLINE static constexpr H fallback(H x, exact_integer n) {
@@ -93,7 +98,12 @@ HALF16_BFLOAT16(pow, (x, y), bf::pow_inputs) {
   return estimate<F>{F::select(n.value() == limited, power ^ (x & n.odd_sign()), fractional), size.error};
 }
 
-HALF16_BFLOAT16(ldexp, (x, n), bf::ldexp_inputs) { return x * nearest_exponent<F>(n).power(); }
+// 2^n may be far outside float's range, but a third of n never is. No factor undoes another, so a step overflows, or
+// loses a digit, only on the way to infinity or to 0.
+HALF16_BFLOAT16(ldexp, (x, n), bf::if_flushed<bf::ldexp_inputs>) {
+  const nearest_exponent<F> third(n, bf::constant<F>(double{1} / 3));
+  return x * third.power() * third.power() * nearest_exponent<F>(fnma(third.value(), 2, n)).power();
+}
 
 // An n at its limit stands for a larger one, which only the fallback sees.
 HALF16_BFLOAT16(compoundn, (x, n), bf::compoundn_inputs) {

@@ -6,13 +6,18 @@
 
 namespace h16::detail {
 
+// `inverse` is about 1 / b, and the quotient is below 2^22.
+template <class F>
+HALF16_INLINE constexpr F less_nearest_multiple(const F& a, const F& b, const F& inverse) {
+  return fnma(nearest_integer<F>(a, inverse).value(), b, a);
+}
+
 // a less a multiple of b that leaves at most 0.57 b either way. Each step takes off a multiple of up to 20 bits. What
 // it leaves is short enough for a float, and so is exact.
 template <class F>
 HALF16_INLINE constexpr F reduced_modulo(const F& a, const F& b) {
   const F inverse = 1 / b;
-  const F rest = fnma(nearest_integer<F>(a, inverse * 0x1p-20f).value(), b * 0x1p20f, a);
-  return fnma(nearest_integer<F>(rest, inverse).value(), b, rest);
+  return less_nearest_multiple(less_nearest_multiple(a, b * 0x1p20f, inverse * 0x1p-20f), b, inverse);
 }
 
 // An infinite divisor acts as any that is over twice the largest half.
@@ -47,17 +52,22 @@ HALF16_KERNEL(floor_divide, x, y) {
   return F::select((fnma(k, y, x) ^ sign_of(y)) < 0, k - 1, k) | sign_of(quotient);
 }
 
-// The sign and the low 30 bits of the quotient that goes with remainder.
+// The sign and the low 30 bits of the quotient that goes with remainder, by long division. It serves bfloat16 too.
 HALF16_ON_BITS(int, remquo_quotient, x, y) {
   if (!is_finite(x) || !is_finite(y) || size_bits(y) == 0) return 0;
   using format = format_of<H>;
-  static_assert(format::max_exponent - format::unit_exponent < 63, "A magnitude in least subnormals must fit 63 bits");
   const decoded<format> top(x.bits()), bottom(y.bits());
-  const uint64 dividend = uint64{top.significand} << (top.exponent - format::min_exponent);
-  const uint64 divisor = uint64{bottom.significand} << (bottom.exponent - format::min_exponent);
-  const uint64 whole = dividend / divisor;
-  const bool up = 2 * (dividend - whole * divisor) + (whole & 1) > divisor;
-  const int quotient = int((whole + uint64{up}) & 0x3fffffff);
+  // A divisor that is this much larger gives 0, as any larger one does.
+  const uint32 divisor = bottom.significand << clamped(bottom.exponent - top.exponent, 0, format::fraction_bits + 2);
+  uint32 whole = top.significand / divisor;
+  uint32 rest = top.significand % divisor;
+  for (int left = top.exponent - bottom.exponent; left > 0; left -= 20) {
+    const int step = clamped(left, 0, 20);
+    whole = (whole << step) + (rest << step) / divisor;
+    rest = (rest << step) % divisor;
+  }
+  const bool up = 2 * rest + (whole & 1) > divisor;
+  const int quotient = int((whole + uint32{up}) & 0x3fffffff);
   return top.negative == bottom.negative ? quotient : -quotient;
 }
 
