@@ -58,4 +58,8 @@ HALF16_INLINE constexpr T clamped(T x, T low, T high) {
   return x < low ? low : x > high ? high : x;
 }
 
+// How many pieces of that length it takes to cover n, and their whole length.
+HALF16_INLINE constexpr size_t pieces_of(size_t n, size_t piece) { return (n + piece - 1) / piece; }
+HALF16_INLINE constexpr size_t rounded_up(size_t n, size_t multiple) { return pieces_of(n, multiple) * multiple; }
+
 }  // namespace h16::detail

@@ -43,10 +43,6 @@ HALF16_HOST_FUNCTION size_t register_width(isa set) { return set == isa::avx512 
 inline constexpr size_t widest_strip = 16;
 inline constexpr size_t tallest_tile = 12;
 
-HALF16_HOST_FUNCTION constexpr size_t rounded_up(size_t n, size_t multiple) {
-  return (n + multiple - 1) / multiple * multiple;
-}
-
 // The length of the fewest even pieces of n that are at most `most`, which `multiple` divides as it does the result.
 HALF16_HOST_FUNCTION constexpr size_t even_piece(size_t n, size_t most, size_t multiple) {
   const size_t pieces = (n - 1) / most + 1;

@@ -32,28 +32,24 @@ struct panel_shape {
   size_t depth;
 };
 
-HALF16_HOST_FUNCTION constexpr size_t pieces_of(size_t n, size_t piece) { return (n + piece - 1) / piece; }
-HALF16_HOST_FUNCTION constexpr size_t padded(size_t n, size_t multiple = int8_products::size_multiple) {
-  return pieces_of(n, multiple) * multiple;
-}
-
 // Where a panel's arrays start, in bytes from an aligned address.
 struct panel_layout {
   HALF16_HOST_FUNCTION panel_layout(int moduli, panel_shape panel) {
     const auto take = [end = &bytes](size_t size) {
       const size_t start = *end;
-      *end += padded(size, int8_products::alignment);
+      *end += rounded_up(size, int8_products::alignment);
       return start;
     };
-    const size_t rows = padded(panel.rows);
-    const size_t cols = padded(panel.cols);
+    const size_t rows = rounded_up(panel.rows, int8_products::size_multiple);
+    const size_t cols = rounded_up(panel.cols, int8_products::size_multiple);
+    const size_t depth = rounded_up(panel.depth, int8_products::size_multiple);
     const size_t tiles = pieces_of(rows, square_tile::rows) * pieces_of(cols, square_tile::cols);
     open_counts = take(tiles * sizeof(uint32));
     open_rows = take(tiles * square_tile::cols * sizeof(uint32));
     scaled_rows = take(rows * sizeof(scaled_line));
     scaled_cols = take(cols * sizeof(scaled_line));
-    row_residues = take(size_t(moduli) * rows * padded(panel.depth));
-    col_residues = take(size_t(moduli) * cols * padded(panel.depth));
+    row_residues = take(size_t(moduli) * rows * depth);
+    col_residues = take(size_t(moduli) * cols * depth);
     sums = take(size_t(moduli) * rows * cols * sizeof(int));
     spare = take(int8_products::spare_bytes);
     bytes += int8_products::alignment;  // A workspace may be less aligned.
@@ -85,12 +81,12 @@ HALF16_HOST_FUNCTION panel_shape panel_within(size_t bytes, int moduli, panel_sh
   constexpr size_t least = int8_products::size_multiple;
   constexpr size_t longest_side = size_t{1} << 24;  // Far more than fits, and no product of sizes overflows.
   panel_shape panel{clamped<size_t>(whole.rows, 1, longest_side), clamped<size_t>(whole.cols, 1, longest_side),
-                    padded(pieces_of(whole.depth, pieces_of(whole.depth, longest_int8_depth)))};
+                    rounded_up(pieces_of(whole.depth, pieces_of(whole.depth, longest_int8_depth)), least)};
   while (panel_layout(moduli, panel).bytes > bytes) {
     size_t& side = panel.rows < panel.cols ? panel.cols : panel.rows;
     size_t& longest = panel.depth / 16 > side ? panel.depth : side;
     if (longest <= least) return {};
-    longest = padded(pieces_of(longest, 2));
+    longest = rounded_up(pieces_of(longest, 2), least);
   }
   return panel;
 }

@@ -23,7 +23,8 @@ struct held_lines {
 template <int Moduli, class H>
 HALF16_LAUNCHER status prepare_lines(const gpu& on, held_lines<H>& held, const strided_matrix<const H>& lines,
                                      size_t start, size_t depth) {
-  const size_t height = padded(lines.rows);
+  const size_t height = rounded_up(lines.rows, int8_products::size_multiple);
+  const size_t width = rounded_up(depth, int8_products::size_multiple);
   const size_t blocks_down = height / place_in_lines::side;
   const bool is_measured = held.first == lines.data && held.count == lines.rows;
   if (is_measured && held.start == start) return status::ok;
@@ -33,7 +34,7 @@ HALF16_LAUNCHER status prepare_lines(const gpu& on, held_lines<H>& held, const s
     if (queued != status::ok) return queued;
   }
   return launch_blocks(on, blocks_down * pieces_of(depth, place_in_lines::step), write_residues<Moduli, H>,
-                       lines.block(0, start, lines.rows, depth), held.scaled, height, padded(depth), held.residues);
+                       lines.block(0, start, lines.rows, depth), held.scaled, height, width, held.residues);
 }
 
 template <class H>
@@ -84,8 +85,8 @@ HALF16_LAUNCHER status round_panel(const gpu& on, const product<H, R>& p, const 
 // p is one panel, whose sums are multiplied `piece` terms at a time.
 template <int Moduli, bool BIsTransposed, class H, class R>
 HALF16_LAUNCHER status launch_panel(const gpu& on, const product<H, R>& p, size_t piece, residue_scratch<H>& scratch) {
-  const size_t height = padded(p.out.rows);
-  const size_t width = padded(p.out.cols);
+  const size_t height = rounded_up(p.out.rows, int8_products::size_multiple);
+  const size_t width = rounded_up(p.out.cols, int8_products::size_multiple);
   const size_t area = height * width;
   for (size_t start = 0; start < p.depth(); start += piece) {
     const size_t depth = clamped<size_t>(p.depth() - start, 1, piece);
@@ -95,10 +96,14 @@ HALF16_LAUNCHER status launch_panel(const gpu& on, const product<H, R>& p, size_
       queued = launch_blocks(on, area / threads_per_block, reduce_sums<Moduli>, scratch.sums, area);
     }
     if (queued == status::ok) {
-      const int8_products products{scratch.rows.residues, scratch.cols.residues,
-                                   scratch.sums,          Moduli,
-                                   int(height),           int(width),
-                                   int(padded(depth)),    start != 0,
+      const int8_products products{scratch.rows.residues,
+                                   scratch.cols.residues,
+                                   scratch.sums,
+                                   Moduli,
+                                   int(height),
+                                   int(width),
+                                   int(rounded_up(depth, int8_products::size_multiple)),
+                                   start != 0,
                                    scratch.spare};
       queued = on.library().queue(on.library().handle, stream_for_library(on), products);
     }
