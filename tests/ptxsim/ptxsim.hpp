@@ -36,7 +36,9 @@ struct Launch {
 struct Counts {
   std::uint64_t approximate = 0;  // if 0, every error model gives the same results
   std::uint64_t calls = 0;
-  std::uint64_t in_double = 0;  // arithmetic, comparisons and conversions; idle lanes count too, as they take as long
+  // In these two, idle lanes count too, as they take as long.
+  std::uint64_t issued = 0;     // all of them
+  std::uint64_t in_double = 0;  // arithmetic, comparisons and conversions
 };
 
 struct Program;

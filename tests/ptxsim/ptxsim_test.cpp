@@ -55,6 +55,17 @@ TEST(Ptxsim, CountsInstructionsInDoubleByWholeWarps) {
   EXPECT_EQ(counts.in_double, 3U * 64);
 }
 
+TEST(Ptxsim, CountsEachSideOfABranchThatDividesAWarp) {
+  const auto issued = [](const std::string& body, unsigned threads) {
+    ptxsim::Counts counts;
+    run(kernel_around(body), threads, ErrorModel::none, &counts);
+    return counts.issued;
+  };
+  const std::string branch = "setp.eq.u32 p, t, 0; @p bra A; add.u32 r, r, 1; bra B; A: add.u32 r, r, 2; B:";
+  EXPECT_EQ(issued(branch, 1) - issued("", 1), 3U * 32);
+  EXPECT_EQ(issued(branch, 2) - issued("", 2), 5U * 32);
+}
+
 TEST(Ptxsim, ComputesEachInstruction) {
   const std::pair<const char*, std::uint32_t> rows[] = {
       {"mul.hi.s32 r, -2, 0x40000001;", 0xffffffff},

@@ -213,6 +213,7 @@ bool Warp::run_group(Group group, std::size_t rejoin_pc) {
       return false;
     }
     const Instruction& in = function_.code[pc++];
+    block_.counts.issued += warp_size;
     const LaneMask lanes = group.lanes & (in.guarded ? lanes_where(registers_[in.guard.reg], in.guard.negated) : ~0U);
     if (lanes == 0) continue;
     const Step step = step_of(in, lanes);
