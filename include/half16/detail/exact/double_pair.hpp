@@ -1,6 +1,6 @@
 // Pairs of doubles, which have about 106 bits: the stage between double and the long numbers.
 //
-// D is lanes of double: a CPU's SIMD, gpu_double or wide_lane. The bounds hold whether its fma rounds once or twice.
+// D is lanes of double: a CPU's SIMD, quick_lane or wide_lane. The bounds hold whether its fma rounds once or twice.
 // Operands must be finite and under 2^990. A step that underflows adds an absolute error under 2^-1070. The terms of
 // the proofs are in one_lane.hpp, and u^2 is 2^-106. tests/rows/pair_bounds_test.cpp measures each bound.
 #pragma once

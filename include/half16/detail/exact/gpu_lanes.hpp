@@ -14,16 +14,15 @@ HALF16_FUNCTION constexpr bool has_fast_double(int architecture) {
 #if HALF16_DEVICE
 
 using gpu_float = floats<unflushed_float, 0>;
-using gpu_double = floats<double_with_fma, 0>;
 
 // As in round_to_odd.hpp, which takes a single lane's fma to round twice.
-__device__ inline gpu_double product_error(const gpu_double& a, const gpu_double& b, const gpu_double& product) {
+__device__ inline quick_lane product_error(const quick_lane& a, const quick_lane& b, const quick_lane& product) {
   return fma(a, b, -product);
 }
 
 // As in double_exponential.hpp. Comparing the top words alone takes half the instructions.
-__device__ inline gpu_double size_up_to(const gpu_double& x, double limit) {
-  const auto value = bit_cast<double>(x.part[0]);
+__device__ inline quick_lane size_up_to(const quick_lane& x, double limit) {
+  const double value = value_of(x);
   return ::__hiloint2double(::min(::__double2hiint(value) & highest<int>, ::__double2hiint(limit)),
                             ::__double2loint(value));
 }
@@ -32,7 +31,6 @@ __device__ inline gpu_double size_up_to(const gpu_double& x, double limit) {
 
 // The host's pass only parses kernels.
 using gpu_float = constant_lane;
-using gpu_double = constant_lane;
 
 #endif
 
@@ -58,10 +56,10 @@ __device__ HALF16_ALWAYS inline double half_as_double(uint32 word, int half) {
 }
 
 template <class T>
-__device__ gpu_double as_double(T x) {
+__device__ quick_lane as_double(T x) {
   return half_as_double<format_of<T>>(x.bits(), 0);
 }
-__device__ inline gpu_double as_double(float x) {
+__device__ inline quick_lane as_double(float x) {
   double wide = 0;
   asm("cvt.f64.f32 %0, %1;" : "=d"(wide) : "f"(x));
   return wide;
@@ -82,7 +80,5 @@ __device__ inline uint32 greater_or_nan(uint32 a, uint32 b) {
 #endif
   return a;
 }
-
-__device__ inline double value_in(const gpu_double& x) { return bit_cast<double>(x.part[0]); }
 
 }  // namespace h16::detail

@@ -38,31 +38,31 @@ struct key_parts {
 };
 
 template <class H>
-__device__ void write_estimate(H& output, const interval<gpu_double>& y) {
-  const interval<uint16> ends = rounded_ends<format_of<H>>({value_in(y.low), value_in(y.high)});
+__device__ void write_estimate(H& output, const interval<quick_lane>& y) {
+  const interval<uint16> ends = rounded_ends<format_of<H>>({value_of(y.low), value_of(y.high)});
   output = H::from_bits(ends.low == ends.high ? ends.low : format_of<H>::nan);
 }
 
 // Every lane gets the same result, since each step combines the same two numbers in both lanes.
 template <class Combine>
-__device__ gpu_double across_warp(gpu_double x, Combine combine) {
+__device__ quick_lane across_warp(quick_lane x, Combine combine) {
 #pragma unroll
   for (int distance = warp_size / 2; distance != 0; distance /= 2) {
-    x = combine(x, gpu_double(::__shfl_xor_sync(~0U, value_in(x), distance)));
+    x = combine(x, quick_lane::from_bits(::__shfl_xor_sync(~0U, bits_of(x), distance)));
   }
   return x;
 }
-__device__ inline gpu_double warp_total(const gpu_double& x) {
-  return across_warp(x, [](const gpu_double& a, const gpu_double& b) { return a + b; });
+__device__ inline quick_lane warp_total(const quick_lane& x) {
+  return across_warp(x, [](const quick_lane& a, const quick_lane& b) { return a + b; });
 }
 // The caller keeps NaN out.
-__device__ inline gpu_double warp_greatest(const gpu_double& x) {
-  return across_warp(x, [](const gpu_double& a, const gpu_double& b) { return max(a, b); });
+__device__ inline quick_lane warp_greatest(const quick_lane& x) {
+  return across_warp(x, [](const quick_lane& a, const quick_lane& b) { return max(a, b); });
 }
 
 template <class H, unsigned Rows>
 class estimating_block {
-  using D = gpu_double;
+  using D = quick_lane;
   static constexpr unsigned column_steps = widest_head / warp_size;
 
  public:
@@ -116,13 +116,13 @@ class estimating_block {
       } else {
         const part_estimates kept = parts.of(first_row + row(r), part, p_.value_width);
         if (lane_ == 0) {
-          kept.reference() = value_in(weights.reference);
-          kept.total() = value_in(weights.total);
-          kept.squares() = value_in(squares);
+          kept.reference() = value_of(weights.reference);
+          kept.total() = value_of(weights.total);
+          kept.squares() = value_of(squares);
         }
         each_column([&](unsigned step, size_t c) {
-          kept.sum(c) = value_in(sums_[r][step]);
-          kept.value_squares(c) = value_in(value_squares_[step]);
+          kept.sum(c) = value_of(sums_[r][step]);
+          kept.value_squares(c) = value_of(value_squares_[step]);
         });
       }
     }
@@ -180,7 +180,7 @@ class estimating_block {
     for (unsigned i = 0; i < gpu_key_tile / attention_warps; ++i) {
       const unsigned j = i * attention_warps + warp_;
       const bool is_there = c < width && (used >> j & 1) != 0;
-      shared_.tile[j][lane_] = value_in(as_double(is_there ? array.row(at.batch, at.key_head, first + j)[c] : H()));
+      shared_.tile[j][lane_] = value_of(as_double(is_there ? array.row(at.batch, at.key_head, first + j)[c] : H()));
     }
   }
 
@@ -193,7 +193,7 @@ class estimating_block {
       for (unsigned r = 0; r < Rows; ++r) {
         const size_t c = first_column + lane_;
         shared_.queries[row(r)][lane_] =
-            value_in(as_double(c < p_.width ? p_.query_row(shared_.places[row(r)])[c] : H()));
+            value_of(as_double(c < p_.width ? p_.query_row(shared_.places[row(r)])[c] : H()));
       }
       __syncthreads();
       if (!has_rows()) continue;
@@ -226,8 +226,8 @@ class estimating_block {
       const D own[2] = {key_weight(exponents[0], weights_[r].reference),
                         key_weight(exponents[1], weights_[r].reference)};
       weights_[r].total = weights_[r].total + (own[0] + own[1]);
-      shared_.weights[row(r)][lane_] = value_in(own[0]);
-      shared_.weights[row(r)][warp_size + lane_] = value_in(own[1]);
+      shared_.weights[row(r)][lane_] = value_of(own[0]);
+      shared_.weights[row(r)][warp_size + lane_] = value_of(own[1]);
     }
   }
 
@@ -288,10 +288,10 @@ HALF16_GLOBAL void merge_attention(const attention_problem<H> p, const key_parts
   const size_t row = thread_in_grid() / p.value_width;
   const size_t c = thread_in_grid() % p.value_width;
   if (row >= p.groups() * p.rows_in_group()) return;
-  running_weights<gpu_double> weights;
-  gpu_double sum;
-  gpu_double squares;
-  gpu_double value_squares;
+  running_weights<quick_lane> weights;
+  quick_lane sum;
+  quick_lane squares;
+  quick_lane value_squares;
   for (size_t part = 0; part < parts.count; ++part) {
     const part_estimates kept = parts.of(row, part, p.value_width);
     const auto factors = weights.merge({kept.reference(), kept.total()});
@@ -300,7 +300,7 @@ HALF16_GLOBAL void merge_attention(const attention_problem<H> p, const key_parts
     value_squares = max(value_squares, kept.value_squares(c));
   }
   const query_place at = p.place_of(row / p.rows_in_group(), row % p.rows_in_group());
-  const output_intervals<gpu_double> intervals(p, at.key_count, weights, squares);
+  const output_intervals<quick_lane> intervals(p, at.key_count, weights, squares);
   write_estimate(p.output_row(at)[c], intervals.of_column(sum, value_squares));
 }
 

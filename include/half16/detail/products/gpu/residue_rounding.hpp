@@ -60,7 +60,7 @@ __device__ bool round_integer(R* out, int64 integer, const scaled_line& row, con
   const float dropped = add_up(multiply_up(row.greatest, col.dropped), multiply_up(row.dropped, col.greatest));
   const wide_lane of_sum = error_of_sum<wide_lane>(size, bit_cast<uint32>(dropped) == 0 ? unit : 0, 2);
   const double factor = bit_cast<double>(binary64::power_of_two(exponent) | binary64::least_normal >> 10);
-  return write_if_decided(out, sum, ::__fma_rn(value_in(as_double(dropped)), factor, value_of(of_sum)));
+  return write_if_decided(out, sum, ::__fma_rn(value_of(as_double(dropped)), factor, value_of(of_sum)));
 }
 
 // What stays open in the square_tiles of a panel. A warp has a tile, and a lane has one of its columns.

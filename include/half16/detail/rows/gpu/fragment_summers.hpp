@@ -24,13 +24,13 @@ class summer_in_double {
   template <int Elements>
   __device__ void add(const fragment_in<typename Op::format, Elements>& x, sums_of<Op>& sums,
                       [[maybe_unused]] float* saved) const {
-    typename Op::template sums<gpu_double> own;
+    typename Op::template sums<quick_lane> own;
 #pragma unroll
     for (int k = 0; k < Elements; ++k) {
-      [[maybe_unused]] const gpu_double term = summer_.add(double_at<typename Op::format>(x, k), own);
-      if constexpr (Op::saves_terms) saved[k] = nearest_float(value_in(term));
+      [[maybe_unused]] const quick_lane term = summer_.add(double_at<typename Op::format>(x, k), own);
+      if constexpr (Op::saves_terms) saved[k] = nearest_float(value_of(term));
     }
-    sums.add(own.map([](const gpu_double& sum) { return value_in(sum); }));
+    sums.add(own.map([](const quick_lane& sum) { return value_of(sum); }));
   }
 
   __device__ static sums_of<Op> in_double(const sums_of<Op>& sums) { return sums; }

@@ -21,7 +21,7 @@ __device__ gpu_float float_at(const fragment_in<Format, Elements>& x, int k) {
 }
 
 template <class Format, int Elements>
-__device__ gpu_double double_at(const fragment_in<Format, Elements>& x, int k) {
+__device__ quick_lane double_at(const fragment_in<Format, Elements>& x, int k) {
   if constexpr (is_same<Format, binary32>) {
     return as_double(::__uint_as_float(x.words[k]));
   } else {

@@ -37,7 +37,7 @@ class late_passes {
 
   // Those that deduce their type are not nodiscard, as the host's pass of nvcc 12 makes it void, and then warns.
   __device__ HALF16_NOINLINE auto sums_in_pairs() const {
-    typename Op::pairs::template summer<gpu_double> summer(op_, totals_.extent);
+    typename Op::pairs::template summer<quick_lane> summer(op_, totals_.extent);
 #pragma unroll 1
     for (size_t i = first_; i < row_.n; i += stride_) summer.add(as_double(element(i)));
     return summer.total();
@@ -51,7 +51,7 @@ class late_passes {
 
   // Returns false if some result needs the last stage.
   [[nodiscard]] __device__ HALF16_NOINLINE bool work_out_in_pairs(const typename Op::pairs& pairs, bool writes) const {
-    return work_out(writes, [&](size_t i, const interval<gpu_double>& y) {
+    return work_out(writes, [&](size_t i, const interval<quick_lane>& y) {
       return rounded_outputs<Op>(pairs.narrow(y, as_double(element(i))));
     });
   }
@@ -72,7 +72,7 @@ class late_passes {
   }
 
   __device__ HALF16_NOINLINE void write_exactly(const typename Op::exact& exact) const {
-    work_out(true, [&](size_t i, const interval<gpu_double>& y) {
+    work_out(true, [&](size_t i, const interval<quick_lane>& y) {
       const auto bits =
           exact.result(op_, row_.n, totals_.extent, element(i), columns_at(op_, i), rounded_outputs<Op>(y));
       return output_ends<Op>{bits, bits};
@@ -86,7 +86,7 @@ class late_passes {
     const auto ties = totals_.template make<typename Op::ties>(op_, length_);
 #pragma unroll 1
     for (size_t i = first_; i < row_.n; i += stride_) {
-      const interval<gpu_double> y = second_stage_of<Op>(stages, &ties, element(i), columns_at(op_, i));
+      const interval<quick_lane> y = second_stage_of<Op>(stages, &ties, element(i), columns_at(op_, i));
       output_ends<Op> ends = rounded_outputs<Op>(y);
       if (ends.low != ends.high) ends = go_on(i, y);
       if (ends.low != ends.high) return false;

@@ -54,9 +54,9 @@ __device__ auto columns_at(const Op& op, size_t i) {
 
 // Where double is slow, a conversion takes longer than the integer instructions that do the same.
 template <class T>
-__device__ gpu_double element_as_double(T x) {
+__device__ quick_lane element_as_double(T x) {
   if constexpr (sums_rows_in_floats) {
-    return gpu_double::from_bits(widen<binary64, format_of<T>>(element_bits(x)));
+    return quick_lane::from_bits(widen<binary64, format_of<T>>(element_bits(x)));
   } else {
     return as_double(x);
   }
@@ -64,21 +64,21 @@ __device__ gpu_double element_as_double(T x) {
 
 // `ties` may be null.
 template <class Op, class T, class Columns>
-__device__ interval<gpu_double> second_stage_of(const typename Op::row& row, const typename Op::ties* ties, T x,
+__device__ interval<quick_lane> second_stage_of(const typename Op::row& row, const typename Op::ties* ties, T x,
                                                 const Columns& at) {
   const auto wide = at.map([](typename Op::column entry) { return element_as_double(entry); });
-  const gpu_double element = element_as_double(x);
-  const interval<gpu_double> y = row.second_stage(element, wide);
+  const quick_lane element = element_as_double(x);
+  const interval<quick_lane> y = row.second_stage(element, wide);
   return ties != nullptr ? ties->narrow(y, element, wide) : y;
 }
 
 template <class Op>
-__device__ output_ends<Op> rounded_outputs(const interval<gpu_double>& y) {
+__device__ output_ends<Op> rounded_outputs(const interval<quick_lane>& y) {
   using Format = format_of<typename Op::output>;
   if constexpr (sums_rows_in_floats && !gives_floats<Op>) {
-    return {narrow<Format, binary64>(y.low.part[0]), narrow<Format, binary64>(y.high.part[0])};
+    return {narrow<Format, binary64>(bits_of(y.low)), narrow<Format, binary64>(bits_of(y.high))};
   } else {
-    return rounded_ends<Format>({value_in(y.low), value_in(y.high)});
+    return rounded_ends<Format>({value_of(y.low), value_of(y.high)});
   }
 }
 

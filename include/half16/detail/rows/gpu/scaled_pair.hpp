@@ -39,8 +39,8 @@ struct scaled_pair {
   }
 
   [[nodiscard]] __device__ double in_double() const {
-    const gpu_double sum = as_double(::__uint_as_float(high)) + as_double(::__uint_as_float(low));
-    return value_in(sum * two_to(exponent));
+    const quick_lane sum = as_double(::__uint_as_float(high)) + as_double(::__uint_as_float(low));
+    return value_of(sum * two_to(exponent));
   }
 
   // The high part alone. The first product rounds only where the second gives 0.
