@@ -116,6 +116,12 @@ TEST_P(Products, FewRows) {
   check_each_kind({{1, 17, 9}, {1, 17, 16}, {1, 70, 97}, {3, 18, 133}, {8, 67, 33}, {1, 5, 2100}});
 }
 
+// Long sums in whole strips, which linear takes as dot products: each height of a tile, and more than one piece.
+TEST_P(Products, FewRowsOfLongSums) {
+  check_each_kind({{1, 3, 256}, {4, 3, 272}, {5, 5, 528}});
+  for (const Shape shape : {Shape{7, 67, 256}, {4, 3, 1040}}) check(Kind::normal, shape, {1});
+}
+
 TEST_P(Products, ManyRows) { check_each_kind({{9, 16, 8}, {13, 35, 41}, {10, 17, 261}}); }
 
 // Each passes the edge of a block, in one direction or two.
@@ -150,8 +156,7 @@ TEST_P(Products, Threads) {
 
 // A zero is negative only if all its terms are, however far along the first other one lies.
 TEST_P(Products, SignsOfZeros) {
-  for (const std::size_t rows : {1U, 9U}) {
-    constexpr std::size_t n = 130;
+  for (const auto& [rows, n] : {std::pair<std::size_t, std::size_t>{1, 130}, {9, 130}, {5, 256}}) {
     Case c{binary16, {rows, n, n}, Bits(rows * n, 0), Bits(n * n, 0xBC00), {}};
     Bits wanted(rows * n, 0x8000);
     for (std::size_t j = 0; j < n; j += 2) c.w[j * n + j] = 0x3C00;
@@ -165,7 +170,7 @@ TEST_P(Products, TermBelowAnyDoubleBreaksATie) {
   const auto half = [](int n, int exponent = 0) { return nearest(binary16, n, exponent); };
   const Bits x = {half(60000), half(683), half(1, -24), half(60000)};
   const Bits w = {half(50000), half(3), half(1, -24), half(-50000)};
-  for (const Shape shape : {Shape{1, 1, 4}, {1, 64, 128}, {9, 16, 4}}) {
+  for (const Shape shape : {Shape{1, 1, 4}, {1, 64, 128}, {9, 16, 4}, {5, 3, 256}}) {
     Case c{binary16, shape, Bits(shape.rows * shape.depth), Bits(shape.cols * shape.depth), {}};
     for (std::size_t i = 0; i < shape.rows; ++i) std::copy(x.begin(), x.end(), &c.x[i * shape.depth]);
     for (std::size_t j = 0; j < shape.cols; ++j) std::copy(w.begin(), w.end(), &c.w[j * shape.depth]);
@@ -195,7 +200,7 @@ TEST_P(Products, FloatsThatCancel) {
 
 TEST_P(Products, StaysInsideItsArrays) {
   Guarded<std::uint16_t> pages[4];
-  for (const Shape shape : {Shape{1, 7, 137}, {2, 33, 35}, {1, 65, 17}, {9, 19, 21}, {5, 17, 35}}) {
+  for (const Shape shape : {Shape{1, 7, 137}, {2, 33, 35}, {1, 65, 17}, {9, 19, 21}, {5, 17, 35}, {5, 3, 256}}) {
     for (const Kind kind : {Kind::integers, Kind::beside_ties}) {
       const auto [rows, cols, depth] = shape;
       const Format format = depth > 100 ? binary16 : bfloat16;

@@ -34,14 +34,15 @@ class HALF16_PER_FLAGS packed_product {
   HALF16_HOST_FUNCTION packed_product(isa set, const product<H, R>& first, exact_outputs<H, R>& exact)
       : set_(set),
         exact_(exact),
-        block_(blocking_for(set, {first.out.rows, first.out.cols, first.depth(), first.b_is_transposed()})),
-        memory_({block_.rows * tile_loop::row_stride * sizeof(double),
-                 block_.is_thin ? 0 : block_.piece * block_.panel_cols * sizeof(double),
+        block_(blocking_for(
+            set, {first.out.rows, first.out.cols, first.depth(), first.b_is_transposed(), first.b.row_stride == 1})),
+        memory_({block_.rows * block_.row_stride * sizeof(double),
+                 is_packed() ? block_.piece * block_.panel_cols * sizeof(double) : 0,
                  block_.piece * block_.panel_cols * sizeof(H), block_.rows * sums_stride() * sizeof(double),
                  (block_.cols + block_.rows) * sizeof(double), (block_.cols + block_.rows) * sizeof(double),
                  (many_open(block_.rows, block_.cols) + block_.tile.rows * block_.panel_cols) * sizeof(place_in_block),
                  block_.rows * sums_stride() * sizeof(double), (block_.cols + block_.rows) * sizeof(double)}),
-        rows_(memory_.as<double>(0), block_.rows, block_.piece, tile_loop::row_stride),
+        rows_(memory_.as<double>(0), block_.rows, block_.piece, block_.row_stride),
         strips_(memory_.as<double>(1)),
         staged_(memory_.as<H>(2)),
         sums_(memory_.as<double>(3), block_.rows, block_.cols, sums_stride()),
@@ -63,6 +64,7 @@ class HALF16_PER_FLAGS packed_product {
  private:
   enum class pass : uint8 { plain, magnitudes, anchored };
 
+  [[nodiscard]] HALF16_HOST_FUNCTION bool is_packed() const { return block_.kind == tile_kind::packed; }
   [[nodiscard]] HALF16_HOST_FUNCTION size_t sums_stride() const { return block_.cols + cache_line / sizeof(double); }
 
   // The exact sums of more outputs than this take longer than a second product.
@@ -80,7 +82,7 @@ class HALF16_PER_FLAGS packed_product {
     if (has_sign_bits(p.a) || has_sign_bits(p.b)) {
       std::memcpy(norms_, sizes_, (block_.cols + p.out.rows) * sizeof(double));
       const bool is_anchored =
-          can_anchor && !block_.is_thin &&
+          can_anchor && is_packed() &&
           suits_anchored_tiles(norms_at(block_.cols), norms_at(0), p.out.rows, p.out.cols, p.depth());
       return add_up(p, magnitudes_, is_anchored ? pass::anchored : pass::magnitudes);
     }
@@ -107,19 +109,13 @@ class HALF16_PER_FLAGS packed_product {
       if (is_last) take_sqrts(sizes_ + block_.cols, rows);
       for (size_t j = 0; j < p.out.cols; j += block_.panel_cols) {
         const size_t width = clamped<size_t>(p.out.cols - j, 1, block_.panel_cols);
-        const matrix_view<const H> panel = panel_of(p.b.block(k, j, depth, width), of_magnitudes);
-        if (block_.is_thin) {
-          run_on<on_one_register<column_bounds_loop>>(set_, panel, sizes_ + j, units_ + j);
-          run_on<on_one_register<thin_tile_loop>>(set_, rows_.data(), panel, to.block(0, j, rows, panel.cols()),
-                                                  k == 0);
-        } else {
-          run_on<column_packing_loop>(set_, panel, strips_, sizes_ + j, units_ + j);
-        }
+        take_panel(p.b.block(k, j, depth, width), of_magnitudes, j,
+                   to.block(0, j, rows, rounded_up(width, block_.tile.cols)), k == 0);
         if (is_last) take_sqrts(sizes_ + j, width);
         for (size_t i = 0; i < rows; i += block_.tile.rows) {
           const matrix_view<double> tiles = to.block(i, j, clamped<size_t>(rows - i, 1, block_.tile.rows), width);
           if (kind != pass::anchored) {
-            if (!block_.is_thin) run_on<tile_loop>(set_, rows_.row(i), strips_, depth, tiles, k == 0);
+            if (is_packed()) run_on<tile_loop>(set_, rows_.row(i), strips_, depth, tiles, k == 0);
           } else if constexpr (can_anchor) {
             const anchored_tiles pairs{sums_.block(i, j, tiles.rows(), width),
                                        tiles,
@@ -136,6 +132,25 @@ class HALF16_PER_FLAGS packed_product {
     }
   }
 
+  // Finds the bounds of a panel that starts at column j. Then it packs the panel or, for few rows, multiplies it.
+  HALF16_HOST_FUNCTION void take_panel(const strided_matrix<const H>& b, bool of_magnitudes, size_t j,
+                                       matrix_view<double> sums, bool is_first) {
+    if (block_.kind == tile_kind::dot) {
+      const matrix_view<const H> w = of_magnitudes ? staged(b.transposed(), b.rows, true) : b.transposed().view();
+      const auto by = [&](auto loop) {
+        run_on<on_one_register<decltype(loop)>>(set_, matrix_view<const double>(rows_), w, sums, sizes_ + j, units_ + j,
+                                                is_first);
+      };
+      if (block_.tile.rows == 1) return by(dot_tile_loop<1>());
+      if (block_.tile.rows == most_thin_rows) return by(dot_tile_loop<most_thin_rows>());
+      return by(dot_tile_loop<thin_tile_loop::tile_rows>());
+    }
+    const matrix_view<const H> panel = panel_of(b, of_magnitudes);
+    if (is_packed()) return run_on<column_packing_loop>(set_, panel, strips_, sizes_ + j, units_ + j);
+    run_on<on_one_register<column_bounds_loop>>(set_, panel, sizes_ + j, units_ + j);
+    run_on<on_one_register<thin_tile_loop>>(set_, rows_.data(), panel, sums, is_first);
+  }
+
   // As many at a time as there is room to stage.
   HALF16_HOST_FUNCTION void pack_rows(const strided_matrix<const H>& a, bool of_magnitudes) {
     for (size_t i = 0; i < a.rows; i += block_.panel_cols) {
@@ -150,7 +165,7 @@ class HALF16_PER_FLAGS packed_product {
   // With whole tiles. Strips are packed down the columns, which would be slow where the rows lie far apart.
   HALF16_HOST_FUNCTION matrix_view<const H> panel_of(const strided_matrix<const H>& b, bool of_magnitudes) {
     const size_t cols = rounded_up(b.cols, block_.tile.cols);
-    const bool is_in_place = block_.is_thin && b.has_dense_rows() && b.cols == cols && !of_magnitudes;
+    const bool is_in_place = !is_packed() && b.has_dense_rows() && b.cols == cols && !of_magnitudes;
     return is_in_place ? b.view() : staged(b, cols, of_magnitudes);
   }
 

@@ -6,6 +6,8 @@
 
 namespace h16::detail {
 
+inline constexpr size_t most_thin_rows = 8;
+
 // As tile_loop, but for all the rows. b has a multiple of four registers of columns.
 struct thin_tile_loop : tile_kernel {
   static constexpr size_t tile_rows = 4;
@@ -34,8 +36,19 @@ struct thin_tile_loop : tile_kernel {
   }
 };
 
-// What column_packing_loop finds on its way. The squares of a column add up to at most their number times the greatest.
-// That and the least magnitude are found on the bits, which takes a fraction of the work in double.
+// What column_packing_loop finds on its way, for F::size columns, from their least and greatest magnitudes. The squares
+// of a column add up to at most their number times the greatest.
+template <class F, class H>
+HALF16_HOST_INLINE void add_column_bounds(const H* least, const H* greatest, size_t depth, double* squares,
+                                          double* units) {
+  using D = doubles_for<F>;
+  D size = load_as_doubles<F>(greatest);
+  D unit = unit_of_half_binade<format_of<H>>(half_binade(load_as_doubles<F>(least)));
+  fma(size * double(int64(depth)), size, D::load(squares)).store(squares);
+  min(D::load(units), unit).store(units);
+}
+
+// It finds those magnitudes on the bits, which takes a fraction of the work in double.
 struct column_bounds_loop {
   template <class F, class H>
   HALF16_HOST_INLINE static void run(matrix_view<const H> strips, double* squares, double* units) {
@@ -62,11 +75,7 @@ struct column_bounds_loop {
       Target::template write<false>(&ends[0], least);
       Target::template write<false>(&ends[1], greatest);
       for (size_t n = 0; n < length; n += F::size) {
-        using D = doubles_for<F>;
-        D size = load_as_doubles<F>(&ends[1][n]);
-        D unit = unit_of_half_binade<Format>(half_binade(load_as_doubles<F>(&ends[0][n])));
-        fma(size * double(int64(strips.rows())), size, D::load(squares + j + n)).store(squares + j + n);
-        min(D::load(units + j + n), unit).store(units + j + n);
+        add_column_bounds<F>(&ends[0][n], &ends[1][n], strips.rows(), squares + j + n, units + j + n);
       }
     }
   }
