@@ -19,8 +19,8 @@ half16_add_objects(attention_checks attention_test.cpp trial.cpp ${embedded} OPT
 set(checks attention_checks attention_case_format)
 
 set(probed -DHALF16_ATTENTION_STAGE_PROBE ${OpenMP_CXX_FLAGS})
-half16_add_test(attention.default subject.cpp OPTIONS -O1 ${probed} LIBRARIES ${checks} ${OpenMP_CXX_FLAGS}
-                EMULATE_AVX512)
+half16_add_test(attention.default subject.cpp little_memory_test.cpp OPTIONS -O1 ${probed}
+                LIBRARIES ${checks} ${OpenMP_CXX_FLAGS} EMULATE_AVX512)
 
 # Every other build flushes subnormals.
 set(flushed ${checks} half16_flush_to_zero)

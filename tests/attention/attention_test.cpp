@@ -8,7 +8,7 @@
 
 namespace {
 
-std::array<std::atomic<std::size_t>, 4> queries_in_stage;
+std::array<std::atomic<std::size_t>, 5> queries_in_stage;
 
 }  // namespace
 
@@ -43,6 +43,7 @@ TEST_P(Results, OfAModelsHeads) { check_family("model"); }
 TEST_P(Results, OfTiesAmongTheTopScores) { check_family("level"); }
 TEST_P(Results, BesideMidpoints) { check_family("near"); }
 TEST_P(Results, BeyondPairsOfDoubles) { check_family("deep"); }
+TEST_P(Results, OfTermsThatCancelToThousandsOfBits) { check_family("cancelling"); }
 TEST_P(Results, OfUnusualNumbers) { check_family("unusual"); }
 
 // Two keys with equal scores, whose values are neighbours with a step of 2, and a third key.
@@ -67,6 +68,21 @@ TEST_P(Results, ATieGoesToEvenUnlessAnyKeyBreaksIt) {
   EXPECT_EQ(Trial(tie(-10000, 0, 2)).faults(), "");
   EXPECT_EQ(Trial(tie(-10000, -65504, 0)).faults(), "");
   EXPECT_EQ(Trial(tie(-10000, -65472, 2)).faults(), "");
+}
+
+// The scores are j h for the least product h, so the sum is (1 - e^h)^4, which is positive.
+TEST_P(Results, AFourthDifferenceKeepsItsSign) {
+  for (const double sign : {1.0, -1.0}) {
+    Case c;
+    c.name = "a fourth difference";
+    c.format = subject::format;
+    c.keys = 5;
+    c.q = {1};
+    c.k = {0, 1, 2, 3, 4};
+    for (const double value : {1, -4, 6, -4, 1}) c.v.push_back(c.bits_of(sign * value));
+    c.right = {sign > 0 ? Bits{0} : Bits{0x8000}};
+    EXPECT_EQ(Trial(c).faults(), "");
+  }
 }
 
 // Causal queries that all see the keys of `three`. Only the last also sees a key with that value.
@@ -196,13 +212,13 @@ TEST_P(RoundingModes, ChangeNoResultAndAreKept) {
 }
 
 struct Reached {
-  std::size_t queries = 0, pairs = 0, exact = 0, wrong_in_double = 0, wrong_in_pairs = 0;
+  std::size_t queries = 0, pairs = 0, long_numbers = 0, exact = 0, wrong_in_double = 0, wrong_in_pairs = 0;
 };
 
 Reached stages_of(const std::string& family) {
   for (auto& count : queries_in_stage) count = 0;
   check_family(family);
-  Reached reached{0, queries_in_stage[2], queries_in_stage[3]};
+  Reached reached{0, queries_in_stage[2], queries_in_stage[3], queries_in_stage[4]};
   for (const Case& c : cases_of(family)) {
     reached.queries += c.batches * c.heads * c.queries;
     reached.wrong_in_double += c.wrong_in_double;
@@ -218,7 +234,7 @@ TEST_P(Stages, TheEstimateDecidesNearlyAllOfOrdinaryData) {
   for (const char* family : {"blocks", "model"}) {
     const Reached reached = stages_of(family);
     EXPECT_LE(reached.pairs, reached.queries / 50) << family;
-    EXPECT_EQ(reached.exact, 0U) << family;
+    EXPECT_EQ(reached.long_numbers, 0U) << family;
   }
 }
 
@@ -226,17 +242,24 @@ TEST_P(Stages, PairsDecideWhatDoubleGetsWrongAndTheUsualTies) {
   const Reached near = stages_of("near");
   EXPECT_GT(near.wrong_in_double, 10U);
   EXPECT_GT(near.pairs, near.queries / 2);
-  EXPECT_EQ(near.exact, 0U);
+  EXPECT_EQ(near.long_numbers, 0U);
 
   const Reached level = stages_of("level");
   EXPECT_GT(level.pairs, level.queries / 4);
-  EXPECT_EQ(level.exact, 0U);
+  EXPECT_EQ(level.long_numbers, 0U);
 }
 
-TEST_P(Stages, TheLastDecidesWhatPairsGetWrong) {
+TEST_P(Stages, LongNumbersDecideWhatPairsGetWrong) {
   const Reached deep = stages_of("deep");
   EXPECT_GT(deep.wrong_in_pairs, 10U);
-  EXPECT_GT(deep.exact, deep.queries / 2);
+  EXPECT_GT(deep.long_numbers, deep.queries / 2);
+  EXPECT_LT(deep.exact, deep.long_numbers);
+}
+
+// These would take the simulator, or an emulator, too long. The stage is the same for every instruction set.
+TEST(LastStage, DecidesTheDeepestCancellations) {
+  const Reached deepest = stages_of("deepest");
+  EXPECT_EQ(deepest.exact, deepest.queries);
 }
 
 class Arguments : public OnEachPath {

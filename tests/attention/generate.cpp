@@ -129,6 +129,61 @@ class Generator {
     }
   }
 
+  // The scores are j h, for j from 0 to the order, and their groups' Σ (v - m) are binomial coefficients of alternating
+  // sign. So the sum is about h^order, and h is the least product times 2^power. The columns have both signs, about 0
+  // and about midpoints whose even neighbours lie on either side. A last column is a tie. `addend` moves every score.
+  void binomials(const char* family, int order, int power, double addend = 0) {
+    Case c = shaped(1, 1, 1, 0, 2, 7);
+    c.scale = float_bits(std::ldexp(1, power));
+    c.q = {1, c.bits_of(addend == 0 ? 0 : 1)};
+    double binomial = 1;
+    for (int j = 0; j <= order; ++j) {
+      // A coefficient may take several numbers. Each has four keys, of which the other three add up to 4 m.
+      for (double rest = std::ldexp(binomial, -16); rest != 0; c.keys += 4) {
+        const double piece = exact::to_double(c.type(), c.bits_of(rest));
+        rest -= piece;
+        for (int key = 0; key < 4; ++key) {
+          c.k.insert(c.k.end(), {static_cast<Bits>(j), c.bits_of(3)});
+          for (std::size_t column = 0; column < c.value_width; ++column) {
+            const double signed_piece = column == 6 ? 0 : column % 2 == 0 ? piece : -piece;
+            const auto twice_neighbour = static_cast<Bits>(c.bits_of(3) + column / 2 + (key == 3 ? 1 : 0));
+            c.v.push_back(key == 0 ? c.bits_of(signed_piece) : key == 1 || column < 2 ? Bits{0} : twice_neighbour);
+          }
+        }
+      }
+      binomial = binomial * (j - order) / (j + 1);
+    }
+    set_mask(c, [&](std::size_t /*j*/) { return addend; });
+    write(family, c);
+  }
+
+  // Keys in no order, too many for a GPU to sort at once. Many have one score, and each of the others comes twice, with
+  // values that cancel about 0 or a midpoint. In most columns a few then break the tie, at any depth.
+  void many_groups() {
+    constexpr std::size_t half = 280;
+    constexpr std::size_t level = 140;
+    Case c = shaped(1, 1, 1, 2 * half, 2, 80);
+    fill(c, 1);
+    c.scale = float_bits(0.7);
+    c.q = {c.bits_of(200), c.bits_of(-100)};
+    std::vector<std::size_t> places(c.keys);
+    std::iota(places.begin(), places.end(), 0);
+    std::shuffle(places.begin(), places.end(), random_);
+    for (std::size_t j = 0; j < half; ++j) {
+      if (j < level) std::fill_n(&c.k[places[j] * c.width], c.width, 0);
+      std::copy_n(&c.k[places[j] * c.width], c.width, &c.k[places[half + j] * c.width]);
+      for (std::size_t column = 0; column < c.value_width; ++column) {
+        Bits& first = c.v[places[j] * c.value_width + column];
+        Bits& second = c.v[places[half + j] * c.value_width + column];
+        if (column % 2 == 0) first = static_cast<Bits>(c.bits_of(1.25) + column % 16 - j % 8);
+        second = static_cast<Bits>(column % 2 == 0 ? first + 2 * (j % 8) + 1 : first ^ 0x8000U);
+        if (j >= level && column % 3 != 0 && random_() % 100 == 0)
+          second = static_cast<Bits>(second + 1 - random_() % 3);
+      }
+    }
+    write("cancelling", c);
+  }
+
   // After some ordinary keys, each further one has a lower weight, and the values that best cancel what is left of the
   // distance to a midpoint. In the end that is about 2^-depth.
   void beside_midpoints(const char* family, int depth, std::size_t ordinary) {
@@ -145,9 +200,9 @@ class Generator {
     for (std::size_t column = 0; column < c.value_width; ++column) {
       const Bits below = c.bits_of(normal() + (column % 2 == 0 ? 3 : -3));
       const double m = (exact::to_double(c.type(), below) + exact::to_double(c.type(), below + 1U)) / 2;
-      Real excess(0, 640);
+      Real excess(0, depth + 200);
       for (std::size_t j = 0; j < c.keys; ++j) {
-        Real weight(0, 640);
+        Real weight(0, depth + 200);
         mpfr_exp(weight.get(), keys[j].score.get(), MPFR_RNDN);
         Bits& v = c.v[j * c.value_width + column];
         if (j >= ordinary) v = c.bits_of(m - mpfr_get_d((excess / weight).get(), MPFR_RNDN));
@@ -320,9 +375,15 @@ int main(int argc, char** argv) try {
     for (const int depth : {30, 36, 45, 54, 63, 72}) {
       for (const std::size_t ordinary : {2U, 150U}) generator.beside_midpoints("near", depth, ordinary);
     }
-    for (const int depth : {90, 120, 220, 440}) generator.beside_midpoints("deep", depth, 3);
+    for (const int depth : {90, 120, 220, 280}) generator.beside_midpoints("deep", depth, 3);
     generator.unusual();
     generator.recorded(argv[1]);
+    for (const int order : {1, 2, 3, 4, 5, 8}) generator.binomials("cancelling", order, -149);
+    generator.binomials("cancelling", 4, 0);
+    generator.binomials("cancelling", 3, -60, 1e30);  // Its scores do not fit in two doubles.
+    generator.many_groups();
+    generator.binomials("deepest", 24, -149);
+    for (const int depth : {440, 1100}) generator.beside_midpoints("deepest", depth, 3);
   }
   return file.flush() ? 0 : 1;
 } catch (const std::exception& error) {

@@ -34,9 +34,9 @@ std::optional<double> addend_of(const Case& about, const Shape& at) {
 }
 
 // The sign of Σ e^s (v - m), for keys in order of falling score. Equal scores are taken together, and the first group
-// that does not cancel sets the scale.
-int side_of(const Case& about, const std::vector<const SeenKey*>& keys, std::size_t column, double m) {
-  constexpr mpfr_prec_t precision = 2048;
+// that does not cancel sets the scale. The precision doubles until the sum stands clear of its error.
+int side_of(const Case& about, const std::vector<const SeenKey*>& keys, std::size_t column, double m,
+            mpfr_prec_t precision = 1024) {
   Real sum(0, precision);
   Real size(0, precision);
   const Real* highest = nullptr;
@@ -59,7 +59,7 @@ int side_of(const Case& about, const std::vector<const SeenKey*>& keys, std::siz
   }
   if (highest == nullptr) return 0;
   mpfr_mul_2si(size.get(), size.get(), 64 - precision, MPFR_RNDN);
-  if (mpfr_cmpabs(sum.get(), size.get()) <= 0) throw std::logic_error("an output is too near a midpoint to decide");
+  if (mpfr_cmpabs(sum.get(), size.get()) <= 0) return side_of(about, keys, column, m, 2 * precision);
   return mpfr_sgn(sum.get());
 }
 

@@ -4,8 +4,9 @@
 //
 //   y = Σ e^s v / Σ e^s.
 //
-// Three stages decide how y rounds: estimate_stage.hpp in double, pair_stage.hpp in pairs of doubles, and
-// exact_stage.hpp in long numbers. The first writes NaN where it leaves an output open, and the others replace those.
+// Four stages decide how y rounds: estimate_stage.hpp in double, pair_stage.hpp in pairs of doubles, long_stage.hpp in
+// 384 bits, and exact_stage.hpp in as many as it takes. The first writes NaN where it leaves an output open, and the
+// others replace those.
 #pragma once
 
 #include "../exact/element_bits.hpp"

@@ -13,6 +13,18 @@ namespace h16::detail {
 // It holds any score exactly, and the difference of two: their bits lie between 2^-415 and 2^394.
 using long_score = long_float<31>;
 
+template <int Capacity>
+HALF16_INLINE wide_lane nearest_double(const long_float<Capacity>& x) {
+  return wide_lane::from_bits(x.leading_part().template rounded<binary64>(x.sign() < 0));
+}
+
+// Returns the double nearest x, and leaves the rest in x.
+HALF16_INLINE wide_lane take_nearest_double(long_score& x) {
+  const wide_lane nearest = nearest_double(x);
+  x.subtract(short_float::from_bits<binary64>(bits_of(nearest)));
+  return nearest;
+}
+
 template <class H>
 HALF16_INLINE wide_lane widened_element(const H& element) {
   return wide_lane::from_bits(widen<binary64, format_of<H>>(element_bits_at(&element)));
@@ -91,17 +103,8 @@ class key_scorer {
     const head_row<const H> q = p_.query_row(at_);
     const head_row<const H> k = p_.key_row(at_, key);
     exact_sum<format, 2> sum{};
-    for (size_t c = 0; c < p_.width; ++c) {
-      sum.add_term(H::from_bits(element_bits_at(&q[c])), H::from_bits(element_bits_at(&k[c])));
-    }
+    for (size_t c = 0; c < p_.width; ++c) sum.add_term(copy_of_element(&q[c]), copy_of_element(&k[c]));
     return sum.template as<long_score>();
-  }
-
-  // Returns the double nearest x, and leaves the rest in x.
-  HALF16_INLINE static wide_lane take_nearest_double(long_score& x) {
-    const uint64 nearest = x.leading_part().rounded<binary64>(x.sign() < 0);
-    x.subtract(short_float::from_bits<binary64>(nearest));
-    return wide_lane::from_bits(nearest);
   }
 
   const attention_problem<H>& p_;

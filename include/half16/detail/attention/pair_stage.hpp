@@ -176,7 +176,7 @@ HALF16_OUT_OF_LINE pair_verdict decide_in_pairs(const weight_sums& weights, cons
                    unit_of_half_binade<Format>(column.least_level), size_t(weights.level_keys));
   bool is_open = false;
   const auto side = [&](const short_float& midpoint) {
-    const wide_lane m = wide_lane::from_bits(midpoint.leading_part().rounded<binary64>(midpoint.sign() < 0));
+    const wide_lane m = nearest_double(midpoint);
     // y lies among the values. That gives the sign of an output too small for any weight to show.
     if (holds(m <= column.lowest)) return holds(m == column.highest) ? 0 : 1;
     if (holds(m >= column.highest)) return -1;

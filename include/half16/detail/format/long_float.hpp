@@ -14,6 +14,12 @@ struct HALF16_PER_FLAGS long_shape {
   [[nodiscard]] HALF16_INLINE constexpr uint32 digit_at(const uint32* digits, int at) const {
     return at >= place && at < end() ? digits[at - place] : 0;
   }
+  [[nodiscard]] HALF16_INLINE constexpr int sign() const { return length == 0 ? 0 : is_negative ? -1 : 1; }
+
+  // floor(log2(|x|)), where x is not 0.
+  [[nodiscard]] HALF16_INLINE constexpr int exponent(const uint32* digits) const {
+    return 32 * (end() - 1) + top_bit(digits[length - 1]);
+  }
 
   int length = 0;
   int place = 0;
@@ -73,6 +79,19 @@ HALF16_OUT_OF_LINE constexpr long_shape multiply_digits(Digit* to, int capacity,
   return {columns - dropped, a.place + b.place + dropped, a.is_negative != b.is_negative};
 }
 
+template <class Digit>
+HALF16_INLINE constexpr long_shape divide_digits(Digit* to, int capacity, const Digit* digits, long_shape x,
+                                                 uint32 divisor) {
+  const int place = x.end() - capacity;
+  uint64 rest = 0;
+  for (int i = capacity - 1; i >= 0; --i) {
+    rest = rest << 32 | x.digit_at(digits, place + i);
+    to[i] = Digit(rest / divisor);
+    rest %= divisor;
+  }
+  return {capacity, place, x.is_negative};
+}
+
 // It has up to Capacity digits of 32 bits, and short numbers take less time. A product is exact if both factors fit
 // together, and a sum if the span of both terms does, with a digit to spare. Any other result is cut off, by under
 // 2^(65 - 32 Capacity) of the product or of the larger term.
@@ -109,14 +128,10 @@ class long_float {
     return long_float(d.negative ? -int64(d.significand) : int64(d.significand), d.exponent - Format::fraction_bits);
   }
 
-  [[nodiscard]] HALF16_FUNCTION constexpr int sign() const {
-    return shape_.length == 0 ? 0 : shape_.is_negative ? -1 : 1;
-  }
-
-  // floor(log2(|x|)), where x is not 0.
-  [[nodiscard]] HALF16_FUNCTION constexpr int exponent() const {
-    return 32 * (shape_.end() - 1) + top_bit(digits_[shape_.length - 1]);
-  }
+  [[nodiscard]] HALF16_INLINE constexpr const uint32* digits() const { return &digits_[0]; }
+  [[nodiscard]] HALF16_INLINE constexpr long_shape shape() const { return shape_; }
+  [[nodiscard]] HALF16_FUNCTION constexpr int sign() const { return shape_.sign(); }
+  [[nodiscard]] HALF16_FUNCTION constexpr int exponent() const { return shape_.exponent(digits()); }
 
   // The magnitude, ready to be rounded.
   [[nodiscard]] HALF16_FUNCTION constexpr leading_bits leading_part() const {
@@ -143,14 +158,7 @@ class long_float {
   }
   HALF16_OUT_OF_LINE constexpr void divide(uint32 divisor) {
     uint32 quotient[size_t{Capacity}]{};
-    const int place = shape_.end() - Capacity;
-    uint64 rest = 0;
-    for (int i = Capacity - 1; i >= 0; --i) {
-      rest = rest << 32 | shape_.digit_at(&digits_[0], place + i);
-      quotient[i] = uint32(rest / divisor);
-      rest %= divisor;
-    }
-    assign(&quotient[0], {Capacity, place, shape_.is_negative});
+    assign(&quotient[0], divide_digits(&quotient[0], Capacity, &digits_[0], shape_, divisor));
   }
 
  private:

@@ -7,15 +7,10 @@
 #include "../pair_stage.hpp"
 #include "block_estimates.hpp"
 #include "few_query_loops.hpp"
+#include "heap_memory.hpp"
 #include "tile_visibility.hpp"
 
 namespace h16::detail {
-
-#if defined(HALF16_ATTENTION_STAGE_PROBE)
-void on_attention_stage(int stage);  // A test defines it, to count the queries that reach a stage.
-#else
-HALF16_HOST_INLINE void on_attention_stage(int /*stage*/) {}
-#endif
 
 // The scores and then the weights of a tile, with an array for each field so that lanes can load them.
 struct pair_tile {
@@ -142,21 +137,15 @@ class open_query {
       if (!is_open_output(out[c])) continue;
       const pair_verdict verdict = decide_in_pairs<format>(weights, columns_.load<wide_lane>(c));
       write_output(out[c], verdict.bits);
-      open.is_open[c] = verdict.is_open;
+      open.start<format>(c, verdict.is_open);
       has_open_column = has_open_column || verdict.is_open;
     }
     if (!has_open_column) return;
-    on_attention_stage(3);
-    exact_stage<H, one_thread>(p_, at, open, exact_, one_thread{}).write_outputs();
+    heap_memory memory;
+    exact_stage(p_, at, open, one_thread{}, memory).write_outputs();
   }
 
  private:
-  struct one_thread {
-    static constexpr size_t rank = 0;
-    static constexpr size_t size = 1;
-    HALF16_INLINE void sync() const {}
-  };
-
   // Puts the tile's q·k, as summed in double, in tile_.high, and returns the bits of a bound on |k|^2.
   HALF16_HOST_INLINE uint64 multiply(const double* widened, matrix_view<const H> keys) {
     return run_on<few_dots_loop<0>>(set_, widened, keys, &tile_.high[0]);
@@ -208,7 +197,6 @@ class open_query {
   tile_visibility visibility_;
   pair_tile tile_{};
   pair_columns columns_;
-  exact_memory exact_;
 };
 
 }  // namespace h16::detail

@@ -11,22 +11,28 @@ namespace h16::detail {
 
 static_assert(threads_per_block == widest_head);
 
-struct block_team {
-  __device__ void sync() const { __syncthreads(); }
+// The shared memory that the later stages take in turn. With the kernel's other variables it comes to just under the
+// 48 KiB that a kernel may declare. That holds numbers of over 84,000 bits for exact_stage.hpp. The device's heap would
+// hold more, but once a kernel that calls malloc has run, a program can no longer set the size of that heap.
+struct block_memory {
+  static constexpr size_t most_ranked_keys = 2 * threads_per_block;
+  static constexpr size_t most_bytes = 31 * 1024;
+  static constexpr int longest = 2636;
 
-  size_t rank = threadIdx.x;
-  size_t size = threads_per_block;
+  __device__ static ranked_key* take_ranked_keys(size_t /*count*/) {
+    __shared__ ranked_key keys[most_ranked_keys];
+    return &keys[0];
+  }
+
+  // It starts as zeros, so that copying a struct reads no padding that was never written.
+  __device__ HALF16_ALWAYS static void* take(size_t bytes) {
+    __shared__ uint64 words[most_bytes / sizeof(uint64)];
+    __syncthreads();
+    for (size_t i = threadIdx.x; i * sizeof(uint64) < bytes; i += threads_per_block) words[i] = 0;
+    __syncthreads();
+    return &words[0];
+  }
 };
-
-// Shared memory for a type that has a constructor. It starts as zeros, padding and all.
-template <class T>
-__device__ T& cleared_shared_memory() {
-  __shared__ uint64 words[(sizeof(T) + 7) / 8];
-  __syncthreads();
-  for (size_t i = threadIdx.x; i < sizeof words / 8; i += threads_per_block) words[i] = 0;
-  __syncthreads();
-  return *reinterpret_cast<T*>(&words[0]);
-}
 
 struct any_thread {
   __device__ void add(any_thread other) { is_so |= other.is_so; }
@@ -51,7 +57,8 @@ __device__ HALF16_ALWAYS inline bool settle_in_pairs(const attention_problem<H>&
   }
 
   const pair_weigher weigher(p, at, highest);
-  auto& tile_weights = cleared_shared_memory<pair_weight<wide_lane>[threads_per_block]>();
+  auto* const tile_weights =
+      static_cast<pair_weight<wide_lane>*>(block_memory::take(threads_per_block * sizeof(pair_weight<wide_lane>)));
   weight_sums weights;
   column_sums<wide_lane> column;
   for (size_t first = at.keys.first; first < at.keys.end; first += threads_per_block) {
@@ -79,11 +86,11 @@ __device__ HALF16_ALWAYS inline bool settle_in_pairs(const attention_problem<H>&
 template <class H>
 __device__ HALF16_ALWAYS inline void settle_exactly(const attention_problem<H>& p, const query_place& at,
                                                     bool is_open) {
-  exact_memory& memory = cleared_shared_memory<exact_memory>();
   __shared__ open_columns open;
-  open.is_open[threadIdx.x] = is_open;
+  open.start<format_of<H>>(threadIdx.x, is_open);
   __syncthreads();
-  exact_stage<H, block_team>(p, at, open, memory, block_team{}).write_outputs();
+  block_memory memory;
+  exact_stage(p, at, open, whole_block(), memory).write_outputs();
 }
 
 template <class H>
