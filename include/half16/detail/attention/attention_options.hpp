@@ -30,7 +30,8 @@ class any_tensor {
                   "half16: a mask and key counts are views, such as tensor_view<const int>(p, {batch})");
   }
 
-  [[nodiscard]] HALF16_HOST_FUNCTION bool is_given() const { return is_given_; }
+  // No view has no axes, and so broadcasts to any shape.
+  [[nodiscard]] HALF16_HOST_FUNCTION axis_list sizes() const { return is_given_ ? layout_.sizes() : axis_list(); }
   [[nodiscard]] HALF16_HOST_FUNCTION dtype type() const { return type_; }
   [[nodiscard]] HALF16_HOST_FUNCTION const footprint& memory() const { return memory_; }
   // Its strides count the real elements, not bytes.

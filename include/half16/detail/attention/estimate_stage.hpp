@@ -36,7 +36,8 @@ inline constexpr double log2_of_e = 1 / exact_ln_2;
 inline constexpr double deepest_exponent = 120;
 inline constexpr double no_reference = -two_to(900);  // below any finite exponent
 
-// sqrt_or_more in lanes, where 0, infinity and NaN are their own roots.
+// As sqrt_or_more, but in lanes, and 0, infinity and NaN are their own roots. So a column of zeros has no error, and
+// what is not finite leaves its output open.
 template <class D>
 HALF16_INLINE D root_of_squares(const D& x) {
   const D tangent = add_bits(x, D::from_bits(binary64::one + 1)).template shifted_right<1>();

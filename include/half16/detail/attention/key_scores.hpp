@@ -5,6 +5,7 @@
 #include "../exact/exact_sum.hpp"
 #include "../exact/sum_error.hpp"
 #include "../exact/units.hpp"
+#include "../exact/widening.hpp"
 #include "../format/long_float.hpp"
 #include "attention_problem.hpp"
 
@@ -23,11 +24,6 @@ HALF16_INLINE wide_lane take_nearest_double(long_score& x) {
   const wide_lane nearest = nearest_double(x);
   x.subtract(short_float::from_bits<binary64>(bits_of(nearest)));
   return nearest;
-}
-
-template <class H>
-HALF16_INLINE wide_lane widened_element(const H& element) {
-  return wide_lane::from_bits(widen<binary64, format_of<H>>(element_bits_at(&element)));
 }
 
 // The score is scale (dot + d) + addend, for some |d| <= error.
@@ -89,7 +85,7 @@ class key_scorer {
     wide_lane size;
     wide_lane least = wide_lane::infinity();
     for (size_t c = 0; c < p_.width; ++c) {
-      const wide_lane product = widened_element(q[c]) * widened_element(k[c]);
+      const wide_lane product = load_as_doubles<wide_lane>(&q[c]) * load_as_doubles<wide_lane>(&k[c]);
       sum = sum + product;
       size = size + magnitude(product);
       least = min(least, half_binade(product));

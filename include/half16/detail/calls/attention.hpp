@@ -3,6 +3,7 @@
 
 #include "../attention/attention_options.hpp"
 #include "../attention/cpu/cpu_attention.hpp"
+#include "../view/strided_layout.hpp"
 
 #if HALF16_CUDA
 #include "../attention/gpu/device_attention.hpp"
@@ -17,13 +18,6 @@ HALF16_HOST_FUNCTION head_array<T> head_array_of(const tensor_view<T>& view) {
   if (view.empty()) return {};
   const auto stride = [&](int axis) { return view.size(axis) == 1 ? 0 : view.stride(axis); };
   return {view.data(), stride(-4), stride(-3), stride(-2), stride(-1)};
-}
-
-// The last axes line up with `shape`, and each has its size or 1.
-template <class Rule>
-HALF16_HOST_FUNCTION bool broadcasts_to(const any_tensor<Rule>& tensor, const axis_list& shape) {
-  const axis_list both = broadcast_shapes(tensor.layout().sizes(), shape);
-  return !tensor.is_given() || (both.valid() && both == shape);
 }
 
 template <class H>
@@ -47,14 +41,14 @@ HALF16_HOST_FUNCTION status check_attention(const tensor_view<const H>& q, const
   for (const size_t size : {q.size(-4), k.size(-4), v.size(-4)}) {
     if (size != batches && size != 1) return status::bad_broadcast;
   }
-  if (!broadcasts_to(options.mask, {batches, heads, queries, keys}) || !broadcasts_to(options.key_counts, {batches})) {
+  if (!leading_axes_broadcast(0, options.mask.sizes(), {batches, heads, queries, keys}) ||
+      !leading_axes_broadcast(0, options.key_counts.sizes(), {batches})) {
     return status::bad_broadcast;
   }
   if (heads != 0 && (k.size(-3) == 0 || heads % k.size(-3) != 0)) return status::bad_heads;
   if (k.size(-1) > widest_head || v.size(-1) > widest_head) return status::head_too_wide;
   if (keys > most_keys) return status::bad_layout;
-  const bool has_finite_scale = (bits_of(options.scale.value_or(1.0F)) & binary32::magnitude) < binary32::infinity;
-  return has_finite_scale ? status::ok : status::bad_scale;
+  return is_finite_element(options.scale.value_or(1.0F)) ? status::ok : status::bad_scale;
 }
 
 // For the widths up to 256, 1 / sqrt(width) is far enough from a midpoint of floats for double to tell.

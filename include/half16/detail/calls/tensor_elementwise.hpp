@@ -54,7 +54,7 @@ template <int N, class T, class... U>
 HALF16_PER_FLAGS HALF16_NOINLINE status check_elementwise(strided_layout<N>& layout, const tensor_view<T>& out,
                                                           const tensor_view<U>&... in) {
   if (const status fault = first_fault(out.fault(), in.fault()...); fault != status::ok) return fault;
-  if (!(leading_axes_broadcast(0, in, out) && ...)) return status::bad_broadcast;
+  if (!(leading_axes_broadcast(0, in.sizes(), out.sizes()) && ...)) return status::bad_broadcast;
   const status fault = check_memory(out, {footprint(in)...}, output_is::apart_or_any_input);
   if (fault == status::ok && !out.empty()) layout = elementwise_layout(out, in...);
   return fault;

@@ -65,7 +65,9 @@ HALF16_LAUNCHER status multiply_tensors(const Executor& on, tensor_view<const H>
   if (a.size(-1) != b.size(-2) || out.size(-2) != a.size(-2) || out.size(-1) != b.size(-1)) {
     return status::shape_mismatch;
   }
-  if (!leading_axes_broadcast(2, a, out) || !leading_axes_broadcast(2, b, out)) return status::bad_broadcast;
+  if (!leading_axes_broadcast(2, a.sizes(), out.sizes()) || !leading_axes_broadcast(2, b.sizes(), out.sizes())) {
+    return status::bad_broadcast;
+  }
   const status fault = first_fault(bias.fault(), a.size(-1) > longest_depth ? status::bad_layout : status::ok,
                                    check_memory(out, {a, b, given_bias.view}, output_is::apart));
   if (fault != status::ok || out.empty()) return fault;

@@ -12,8 +12,9 @@ struct widening;
 
 template <class Target, int... Part>
 struct widening<floats<Target, Part...>> {
+  HALF16_CALLS_EITHER_SIDE
   template <class T>
-  HALF16_HOST_INLINE static auto load(const T* from) {
+  HALF16_INLINE static auto load(const T* from) {
     if constexpr (Target::width == 1) {
       floats<wide_lane::target, Part...> x;
       (wide_lane::target::splat(x.part[Part], widen<binary64, format_of<T>>(element_bits_at(from + Part))), ...);
@@ -24,9 +25,9 @@ struct widening<floats<Target, Part...>> {
   }
 };
 
-// As many as the lanes F hold.
+// As many as the lanes F hold. With wide_lane it serves a GPU too.
 template <class F, class T>
-HALF16_HOST_INLINE auto load_as_doubles(const T* from) {
+HALF16_INLINE auto load_as_doubles(const T* from) {
   return widening<F>::load(from);
 }
 

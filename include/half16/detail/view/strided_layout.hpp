@@ -117,11 +117,11 @@ HALF16_FUNCTION constexpr strided_layout<1 + int(sizeof...(U))> leading_layout(i
   return layout;
 }
 
-// Whether the axes of `in` before its last `inner` broadcast to those of `out` before its last `inner`.
-template <class T, class U>
-HALF16_FUNCTION constexpr bool leading_axes_broadcast(int inner, const tensor_view<T>& in, const tensor_view<U>& out) {
-  for (int axis = -inner - 1; axis >= -in.rank(); --axis) {
-    if (axis < -out.rank() || (in.size(axis) != 1 && in.size(axis) != out.size(axis))) return false;
+// Whether the sizes of `in` before its last `inner` broadcast to those of `out` before its last `inner`.
+HALF16_FUNCTION constexpr bool leading_axes_broadcast(int inner, const axis_list& in, const axis_list& out) {
+  for (int back = inner + 1; back <= in.size(); ++back) {
+    const size_t size = in[in.size() - back];
+    if (back > out.size() || (size != 1 && size != out[out.size() - back])) return false;
   }
   return true;
 }

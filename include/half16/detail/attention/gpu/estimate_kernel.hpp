@@ -218,7 +218,7 @@ class estimating_block {
       const D exponents[2] = {key_exponent(dots[r][0], rate, addends[r][0]),
                               key_exponent(dots[r][1], rate, addends[r][1])};
       const D top = warp_greatest(max(max(-D::infinity(), exponents[0]), exponents[1]));
-      if (holds_in(top > weights_[r].reference)) {
+      if (holds(top > weights_[r].reference)) {
         const D factor = weights_[r].raise_reference(running_weights<D>::reference_above(top));
 #pragma unroll
         for (D& sum : sums_[r]) sum = sum * factor;
@@ -230,8 +230,6 @@ class estimating_block {
       shared_.weights[row(r)][warp_size + lane_] = value_of(own[1]);
     }
   }
-
-  __device__ static bool holds_in(const D::mask& condition) { return condition.part[0]; }
 
   __device__ void add_values(size_t first, uint64 used) {
 #pragma unroll

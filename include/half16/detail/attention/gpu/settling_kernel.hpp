@@ -15,8 +15,8 @@ static_assert(threads_per_block == widest_head);
 // 48 KiB that a kernel may declare. That holds numbers of over 84,000 bits for exact_stage.hpp. The device's heap would
 // hold more, but once a kernel that calls malloc has run, a program can no longer set the size of that heap.
 struct block_memory {
-  static constexpr size_t most_ranked_keys = 2 * threads_per_block;
-  static constexpr size_t most_bytes = 31 * 1024;
+  static constexpr size_t most_ranked_keys = size_t{2} * threads_per_block;
+  static constexpr size_t most_bytes = size_t{31} << 10;
   static constexpr int longest = 2636;
 
   __device__ static ranked_key* take_ranked_keys(size_t /*count*/) {
@@ -68,7 +68,7 @@ __device__ HALF16_ALWAYS inline bool settle_in_pairs(const attention_problem<H>&
       const pair_weight<wide_lane> weight = tile_weights[j];
       if (weight.is_hidden()) continue;
       weights.include(weight);
-      const wide_lane v = widened_element(p.value_row(at, first + j)[threadIdx.x]);
+      const wide_lane v = load_as_doubles<wide_lane>(&p.value_row(at, first + j)[threadIdx.x]);
       if (weight.is_level()) {
         column.include_level(v);
       } else {
