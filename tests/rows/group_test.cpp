@@ -150,8 +150,13 @@ TEST(GroupRows, OfAnyShapeEqualMpfr) {
   Kernels kernels(ptx());
   std::size_t way = 0;
   // Each step shares no factor with the periods at which the cases change their function and kind.
-  for (const auto& [family, step] :
-       {std::pair{"known", 1U}, {"lengths", 1U}, {"specials", 7U}, {"random", 7U}, {"ties", 7U}, {"midpoints", 5U}}) {
+  for (const auto& [family, step] : {std::pair{"known", 1U},
+                                     {"lengths", 1U},
+                                     {"specials", 7U},
+                                     {"random", 7U},
+                                     {"ties", 7U},
+                                     {"midpoints", 5U},
+                                     {"awkward", 1U}}) {
     const std::vector<Case> cases = cases_of(family, 0, 1100);
     for (std::size_t i = 0; i < cases.size(); i += step) {
       // No three shapes in turn are all of blocks, or all of warps.

@@ -205,33 +205,67 @@ TEST_P(Blocks, OfOneLaunchDoAWholeTensor) {
   }
 }
 
-// Rows of each way to divide them: among lanes, as one tile, tile by tile, and among blocks. A warp holds 2,048 bytes.
-// A row that has a block of under four warps to itself bears the most of what is worked out once for each block.
+// For each element, in rows of n that are drawn from a case's.
+subject::Instructions instructions_for_rows_like(const Case& c, std::size_t n, std::size_t rows) {
+  shapes::Random random(2);
+  const auto drawn = [&](Format format, const Values& from, std::size_t count) {
+    Values values(from.empty() ? 0 : count);
+    for (Bits& x : values) x = from[random.below(from.size())];
+    return Elements(format, values);
+  };
+  Elements in = drawn(c.input, c.in, rows * n), weight = drawn(c.columns, c.weight, n),
+           bias = drawn(c.columns, c.bias, n);
+  const View view{in.at(0), {rows, n}, {n, 1}};
+  Elements out(c.output, Values(rows * n));
+  Call call{static_cast<const Variant&>(c), c.parameter, view, view, weight.at(0), bias.at(0)};
+  call.out.data = out.at(0);
+  call.arrays = {&in, &out, &weight, &bias};
+  const auto count = subject::instructions_of([&] { EXPECT_EQ(subject::run(call), status::ok); });
+  const auto elements = static_cast<double>(rows * n);
+  return {count.all / elements, count.in_double / elements};
+}
+
+// Rows of each way to divide them: as one tile, tile by tile, and among blocks. Of those that are one tile, the worst
+// is the shortest that has a block to itself: 2,056 where there are floats, and otherwise 4,104.
 TEST_P(Blocks, SpareSlowDouble) {
   if (GetParam() != "simulated") GTEST_SKIP() << "only the simulator counts instructions";
-  shapes::Random random(2);
   for (const Case& c : cases_of("usual")) {
     if (c.output == exact::float32) continue;
-    const auto drawn = [&](Format format, const Values& from, std::size_t n) {
-      Values values(from.empty() ? 0 : n);
-      for (Bits& x : values) x = from[random.below(from.size())];
-      return Elements(format, values);
-    };
-    for (const std::size_t n : {128, 768, 1032, 4096, 12'288, 50'257}) {
-      const std::size_t rows = std::max<std::size_t>(24'576 / n, 1);
-      Elements in = drawn(c.input, c.in, rows * n), weight = drawn(c.columns, c.weight, n),
-               bias = drawn(c.columns, c.bias, n);
-      const View view{in.at(0), {rows, n}, {n, 1}};
-      Elements out(c.output, Values(rows * n));
-      Call call{static_cast<const Variant&>(c), c.parameter, view, view, weight.at(0), bias.at(0)};
-      call.out.data = out.at(0);
-      call.arrays = {&in, &out, &weight, &bias};
-      const std::size_t count = subject::doubles_of([&] { EXPECT_EQ(subject::run(call), status::ok); });
-      const double for_each = static_cast<double>(count) / static_cast<double>(rows * n);
-      std::printf("%s, rows of %zu: %.2f instructions in double for each element\n", c.name().c_str(), n, for_each);
-      EXPECT_GT(for_each, 0);
-      const std::size_t bytes = n * c.columns.size();
-      EXPECT_LE(for_each, bytes > 2048 && bytes < 8192 ? 2 : 1) << c.name() << ", rows of " << n;
+    const std::size_t worst = c.columns == exact::float32 ? 2056 : 4104;
+    for (const std::size_t n : std::vector<std::size_t>{128, 768, 1032, worst, 12'288, 50'257}) {
+      const double count = instructions_for_rows_like(c, n, std::max<std::size_t>(24'576 / n, 1)).in_double;
+      std::printf("%s, rows of %zu: %.2f instructions in double for each element\n", c.name().c_str(), n, count);
+      EXPECT_GT(count, 0);
+      EXPECT_LE(count, 1) << c.name() << ", rows of " << n;
+    }
+  }
+}
+
+// Copies of a row, end to end, have its mean and variance, and so its results. The first awkward one is of sines.
+TEST_P(Blocks, FindTheExactMeanAtEachLength) {
+  const auto layer_norms = [](const char* family) {
+    std::vector<Case> cases = cases_of(family, 0, long_row);
+    const auto is_other = [](const Case& c) { return c.function != Function::layer_norm; };
+    cases.erase(std::remove_if(cases.begin(), cases.end(), is_other), cases.end());
+    return cases;
+  };
+  const std::vector<Case> awkward = layer_norms("awkward");
+  for (const auto& [length, rows] : {std::pair<std::size_t, std::size_t>{1200, 6}, {9000, 1}, {42'000, 1}}) {
+    for (const std::size_t i : {0, 3, 4}) {
+      Case c = awkward.at(i);
+      for (Values* const values : {&c.in, &c.weight, &c.bias, &c.right}) {
+        const Values once = *values;
+        while (!once.empty() && values->size() < length) values->insert(values->end(), once.begin(), once.end());
+      }
+      const Layout layout{rows, i == 3 ? Output::in_place : Output::apart, 0, 0, i, i};
+      const auto count = subject::instructions_of([&] { EXPECT_NO_FAULTS(faults_in_batch(c, {}, layout)); });
+      if (i != 0 || GetParam() != "simulated") continue;
+      const auto usual = instructions_for_rows_like(layer_norms("usual").at(0), c.in.size(), rows);
+      const auto elements = static_cast<double>(rows * c.in.size());
+      std::printf("%s, rows of %zu sines: %.1f times the usual instructions, and %.2f in double for each element\n",
+                  c.name().c_str(), c.in.size(), count.all / elements / usual.all, count.in_double / elements);
+      EXPECT_LE(count.all / elements, 3 * usual.all);
+      EXPECT_LE(count.in_double / elements, 2);
     }
   }
 }

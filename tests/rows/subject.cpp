@@ -94,9 +94,12 @@ void under_every_error_model(const std::function<void()>& check) {
 
 std::size_t launches_of(const std::function<void()>& calls) { return harness::Launches::watch(calls).size(); }
 
-std::size_t doubles_of(const std::function<void()>& calls) {
-  std::size_t count = 0;
-  for (const harness::SeenLaunch& seen : harness::Launches::watch(calls)) count += seen.counts.in_double;
+Instructions instructions_of(const std::function<void()>& calls) {
+  Instructions count;
+  for (const harness::SeenLaunch& seen : harness::Launches::watch(calls)) {
+    count.all += static_cast<double>(seen.counts.issued);
+    count.in_double += static_cast<double>(seen.counts.in_double);
+  }
   return count;
 }
 
@@ -111,7 +114,10 @@ std::size_t launches_of(const std::function<void()>& calls) {
   return 0;
 }
 
-std::size_t doubles_of(const std::function<void()>& calls) { return launches_of(calls); }
+Instructions instructions_of(const std::function<void()>& calls) {
+  calls();
+  return {};
+}
 
 #endif
 

@@ -45,8 +45,12 @@ void under_every_error_model(const std::function<void()>& check);
 // How many kernels `calls` launches.
 std::size_t launches_of(const std::function<void()>& calls);
 
-// The instructions in double that they execute, conversions included, if a simulator counts those. Otherwise 0.
-std::size_t doubles_of(const std::function<void()>& calls);
+// The instructions that they execute, if a simulator counts those. Otherwise 0.
+struct Instructions {
+  double all = 0;
+  double in_double = 0;  // conversions included
+};
+Instructions instructions_of(const std::function<void()>& calls);
 
 }  // namespace subject
 }  // namespace rows

@@ -23,15 +23,10 @@ HALF16_LAUNCHER status run_rows(const gpu& on, const Op& op, const batch_for<Op>
   const size_t tiles = (fragments - 1) / threads_per_block + 1;
   const row_length length = length_of_tiled_row<tile_layout<Op>>(n, tiles, size_t(top_bit(threads_per_block)));
 
-  if (fragments <= warp_size) {
-    const int log_width = top_bit(2 * fragments - 1);
-    const unsigned threads = clamped(most_rows_in_block << log_width, warp_size, threads_per_block / 2);
-    const grid_shape grid((rows - 1) / (threads >> log_width) + 1, threads);
-    return launch_blocks(on, grid, short_rows_kernel<Op>, op, length, batch, log_width);
-  }
   if (tiles == 1) {
-    const grid_shape grid(rows, unsigned(fragments + warp_size - 1) / warp_size * warp_size);
-    return launch_blocks(on, grid, short_rows_kernel<Op>, op, length, batch, -1);
+    const row_teams teams(unsigned(fragments), rows);
+    const grid_shape grid(pieces_of(rows, teams.count()), teams.count() * teams.size());
+    return launch_blocks(on, grid, short_rows_kernel<Op>, op, length, batch, teams);
   }
   // Every block of a divided row reads what all the others found, so the parts are fewer than a sum's.
   const row_division division(rows, n, 5, blocks_to_fill_a_gpu / 4);

@@ -19,6 +19,7 @@ template <class Op>
 struct part_results {
   row_totals<Op> totals;
   typename Op::extent extent;
+  exact_row_sum<Op> exact_sum;
   bool is_open;  // after the attempt
   bool is_open_in_pairs;
   conditional<divides_pair_stage<Op>, pair_sums_of_terms, no_pairs> pair_sums;
@@ -28,6 +29,7 @@ struct part_results {
 enum class pass {
   extent,     // only where the sums depend on it
   sums,       // and the extent, where they do not
+  exact_sum,  // only for has_mean. It ends early unless the row needs_exact_sum.
   attempt,    // the first two stages
   pair_sums,  // This and the next are for divides_pair_stage, and end at once in a row that has no open output.
   retry,      // the stage in pairs
@@ -37,7 +39,7 @@ enum class pass {
 // This thread's sum of one member over the parts of a row, which the block must then add up.
 template <class Results, class Partial>
 __device__ Partial sum_over_parts(const Results* of_parts, unsigned parts, Partial Results::*member) {
-  Partial own;
+  Partial own{};
   for (unsigned k = threadIdx.x; k < parts; k += blockDim.x) own.add(of_parts[k].*member);
   return own;
 }
@@ -78,7 +80,7 @@ HALF16_ROWS_GLOBAL void divided_rows_kernel(Op op, row_length length, batch_for<
     return;
   }
 
-  const bool is_open = now != pass::attempt && is_true_in_any_part(of_parts, parts, &Results::is_open);
+  const bool is_open = now > pass::attempt && is_true_in_any_part(of_parts, parts, &Results::is_open);
   const bool goes_to_one_block =
       now == pass::finish && is_open &&
       (!divides_pair_stage<Op> || is_true_in_any_part(of_parts, parts, &Results::is_open_in_pairs));
@@ -86,7 +88,17 @@ HALF16_ROWS_GLOBAL void divided_rows_kernel(Op op, row_length length, batch_for<
   if (now == pass::finish && (goes_to_one_block ? part.index != 0 : !row.is_in_place())) return;
 
   // Every block adds the parts in the same order, and so has the same totals, in this pass and the next.
-  const prepared_row<Op>& prepared = passes.prepare(sum_over_parts(of_parts, parts, &Results::totals));
+  const prepared_row<Op>& rough = passes.prepare(sum_over_parts(of_parts, parts, &Results::totals));
+  if constexpr (has_mean<Op>) {
+    if (now == pass::exact_sum) {
+      if (!needs_exact_sum(rough.row)) return;
+      const exact_row_sum<Op> sum = block.total_in_first(passes.exact_sum_of_thread());
+      if (block.rank == 0) own.exact_sum = sum;
+      return;
+    }
+  }
+  const prepared_row<Op>& prepared =
+      passes.with_exact_mean(rough, [&] { return sum_over_parts(of_parts, parts, &Results::exact_sum); });
   const bool writes = now == pass::finish || !row.is_in_place();
   if (!is_open) {
     const bool is_decided = passes.work_out(prepared, writes);
@@ -110,8 +122,10 @@ HALF16_ROWS_GLOBAL void divided_rows_kernel(Op op, row_length length, batch_for<
 template <class Op>
 HALF16_LAUNCHER status launch_divided_rows(const gpu& on, const Op& op, const row_length& length,
                                            const batch_for<Op>& batch, unsigned parts, part_results<Op>* scratch) {
-  for (const pass now : {pass::extent, pass::sums, pass::attempt, pass::pair_sums, pass::retry, pass::finish}) {
+  for (const pass now :
+       {pass::extent, pass::sums, pass::exact_sum, pass::attempt, pass::pair_sums, pass::retry, pass::finish}) {
     if (now == pass::extent && !Op::sums_need_extent) continue;
+    if (now == pass::exact_sum && !has_mean<Op>) continue;
     if ((now == pass::pair_sums || now == pass::retry) && !divides_pair_stage<Op>) continue;
     const unsigned blocks_of_row = now == pass::finish && !batch.first.is_in_place() ? 1 : parts;
     const status queued = launch_blocks(on, batch.rows() * blocks_of_row, divided_rows_kernel<Op>, op, length, batch,

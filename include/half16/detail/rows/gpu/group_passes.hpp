@@ -7,6 +7,7 @@ namespace h16::detail {
 
 // A term is added within its fragment, and then along a thread's tiles and a row's parts, which together take at most
 // tiles + 1 additions. After each of those two, it goes up a tree of the group's threads, which has so many levels.
+// The 12 additions of row_teams are fewer than two such trees have.
 template <class Layout>
 HALF16_INLINE row_length length_of_tiled_row(size_t n, size_t tiles, size_t levels) {
   return {n, Layout::elements + (tiles + 1) + 2 * levels};
@@ -24,7 +25,8 @@ class group_passes {
   __device__ HALF16_ALWAYS void write_row() const {
     typename Op::extent of_row;
     if constexpr (Op::sums_need_extent) of_row = extent();
-    const prepared_row<Op>& prepared = prepare(own_totals(of_row));
+    const prepared_row<Op>& rough = prepare(own_totals(of_row));
+    const prepared_row<Op>& prepared = with_exact_mean(rough, [&] { return exact_sum_of_thread(); });
     if (write_if_decided(row_, [&](bool writes) { return work_out(prepared, writes); })) return;
     late_passes<Op>(group_, op_, length_, prepared.totals, row_).write_row(group_);
   }
@@ -51,6 +53,23 @@ class group_passes {
     return group_.make_from_total(own, [&](const row_totals<Op>& totals) {
       return prepared_row<Op>{totals, totals.template make<typename Op::row>(op_, length_)};
     });
+  }
+
+  [[nodiscard]] __device__ exact_row_sum<Op> exact_sum_of_thread() const {
+    return own_exact_sum({group_.rank, group_.size}, row_, part_);
+  }
+
+  // `rough` itself, unless it needs_exact_sum. Then own_sum() gives each thread some of that sum.
+  template <class OwnSum>
+  __device__ decltype(auto) with_exact_mean(const prepared_row<Op>& rough, [[maybe_unused]] OwnSum own_sum) const {
+    if constexpr (has_mean<Op>) {
+      const auto make = [&](const exact_row_sum<Op>& sum) {
+        return prepared_row<Op>{rough.totals, row_from_exact_sum(op_, length_, rough.totals, sum)};
+      };
+      return needs_exact_sum(rough.row) ? group_.make_from_total(own_sum(), make) : rough;
+    } else {
+      return rough;
+    }
   }
 
   // Returns false if some result needs a late stage.

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "../../executor/gpu/thread_groups.hpp"
-#include "row_tile.hpp"
+#include "exact_mean.hpp"
 
 namespace h16::detail {
 
@@ -51,9 +51,10 @@ class late_passes {
 
   // Returns false if some result needs the last stage.
   [[nodiscard]] __device__ HALF16_NOINLINE bool work_out_in_pairs(const typename Op::pairs& pairs, bool writes) const {
-    return work_out(writes, [&](size_t i, const interval<quick_lane>& y) {
-      return rounded_outputs<Op>(pairs.narrow(y, as_double(element(i))));
-    });
+    return work_out(totals_.template make<typename Op::row>(op_, length_), writes,
+                    [&](size_t i, const interval<quick_lane>& y) {
+                      return rounded_outputs<Op>(pairs.narrow(y, as_double(element(i))));
+                    });
   }
 
  private:
@@ -72,7 +73,11 @@ class late_passes {
   }
 
   __device__ HALF16_NOINLINE void write_exactly(const typename Op::exact& exact) const {
-    work_out(true, [&](size_t i, const interval<quick_lane>& y) {
+    auto stages = totals_.template make<typename Op::row>(op_, length_);
+    if constexpr (has_mean<Op>) {
+      if (needs_exact_sum(stages)) stages = row_from_exact_sum(op_, length_, totals_, exact.sum);
+    }
+    work_out(stages, true, [&](size_t i, const interval<quick_lane>& y) {
       const auto bits =
           exact.result(op_, row_.n, totals_.extent, element(i), columns_at(op_, i), rounded_outputs<Op>(y));
       return output_ends<Op>{bits, bits};
@@ -81,8 +86,7 @@ class late_passes {
 
   // go_on(i, y) gives the ends of an output that the second stage leaves open. Returns false if some still differ.
   template <class GoOn>
-  __device__ bool work_out(bool writes, GoOn go_on) const {
-    const auto stages = totals_.template make<typename Op::row>(op_, length_);
+  __device__ bool work_out(const typename Op::row& stages, bool writes, GoOn go_on) const {
     const auto ties = totals_.template make<typename Op::ties>(op_, length_);
 #pragma unroll 1
     for (size_t i = first_; i < row_.n; i += stride_) {

@@ -1,9 +1,9 @@
-// The kernels in which a row belongs to one block, or to lanes of one warp.
+// The kernels in which a row belongs to one block, or to some threads of one.
 #pragma once
 
-#include "../../executor/gpu/launch.hpp"
 #include "../row_batch.hpp"
 #include "group_passes.hpp"
+#include "row_teams.hpp"
 
 namespace h16::detail {
 
@@ -15,50 +15,54 @@ namespace h16::detail {
 #define HALF16_ROWS_GLOBAL static __global__ __launch_bounds__(::h16::detail::threads_per_block, 3)
 #endif
 
-inline constexpr unsigned most_rows_in_block = 64;
-
-// Each row is one tile, and is read once. Its group is 2^log_width lanes of a warp or, if that is negative, the block.
+// Each row is one tile, which a team holds in its registers.
 template <class Op>
-HALF16_ROWS_GLOBAL void short_rows_kernel(Op op, row_length length, batch_for<Op> batch, int log_width) {
-  const bool is_in_warp = log_width >= 0;
-  const unsigned width = is_in_warp ? 1U << log_width : blockDim.x;
-  const unsigned groups = is_in_warp ? blockDim.x >> log_width : 1;
-  const unsigned group = is_in_warp ? threadIdx.x >> log_width : 0;
-  const unsigned rank = threadIdx.x - group * width;
-  const size_t first_row = size_t{blockIdx.x} * groups;
-  const bool has_row = first_row + group < batch.rows();
-  const row_for<Op> row = batch.row(first_row + (has_row ? group : 0));
+HALF16_ROWS_GLOBAL void short_rows_kernel(Op op, row_length length, batch_for<Op> batch, row_teams teams) {
+  const unsigned team = threadIdx.x / teams.size();
+  const unsigned rank = threadIdx.x - team * teams.size();
+  const size_t first_row = size_t{blockIdx.x} * teams.count();
+  const bool has_row = first_row + team < batch.rows();
+  const row_for<Op> row = batch.row(first_row + (has_row ? team : 0));
+  const whole_block block;
 
-  // The first threads prepare the rows of all groups, so that few warps spend time on that.
-  __shared__ uint64 words[most_rows_in_block * sizeof(prepared_row<Op>) / sizeof(uint64)];
-  __shared__ bool is_open[most_rows_in_block];
+  __shared__ uint64 words[row_teams::most_segments * sizeof(prepared_row<Op>) / sizeof(uint64)];
+  __shared__ bool is_open[row_teams::most_segments];
   auto* const rows = reinterpret_cast<prepared_row<Op>*>(&words[0]);
 
-  row_tile<Op, tile_layout<Op>> tile(row, {row.in, has_row ? row.n : 0, 0, rank, width});
+  row_tile<Op, tile_layout<Op>> tile(row, {row.in, has_row ? row.n : 0, 0, rank, teams.size()});
   row_totals<Op> totals;
   tile.add_extent(totals.extent);
-  if constexpr (Op::sums_need_extent) {
-    totals.extent = is_in_warp ? lane_group(width).total(totals.extent) : whole_block().total(totals.extent);
-  }
+  if constexpr (Op::sums_need_extent) totals.extent = teams.total(totals.extent, team);
   tile.add_sums({op, totals.extent}, totals.sums);
-  totals = is_in_warp ? lane_group(width).total_in_first(totals) : whole_block().total_in_first(totals);
-  if (rank == 0) rows[group].totals = totals;
-  if (is_in_warp) __syncthreads();
-  if (threadIdx.x < groups) {
-    prepared_row<Op>& own = rows[threadIdx.x];
-    own.row = own.totals.template make<typename Op::row>(op, length);
+
+  // Thread t prepares the row of team t.
+  const bool prepares = threadIdx.x < teams.count();
+  totals = teams.total(totals, threadIdx.x);
+  if (prepares) {
+    rows[threadIdx.x] = {totals, totals.template make<typename Op::row>(op, length)};
     is_open[threadIdx.x] = false;
   }
-  __syncthreads();
+  if constexpr (has_mean<Op>) {
+    const bool prepares_again = prepares && needs_exact_sum(rows[threadIdx.x].row);
+    if (!block.all(!prepares_again)) {
+      exact_row_sum<Op> sum{};
+      if (needs_exact_sum(rows[team].row)) sum = own_exact_sum({rank, teams.size()}, row);
+      sum = teams.total(sum, threadIdx.x);
+      if (prepares_again) rows[threadIdx.x].row = row_from_exact_sum(op, length, rows[threadIdx.x].totals, sum);
+      block.synchronize();
+      tile.read();  // Keeping it through those calls would spill it from the registers, for usual rows too.
+    }
+  } else {
+    block.synchronize();
+  }
 
-  const whole_block block;
-  const bool is_decided = tile.work_out(op, length, rows[group]);
-  if (!is_decided) is_open[group] = true;
+  const bool is_decided = tile.work_out(op, length, rows[team]);
+  if (!is_decided) is_open[team] = true;
   const bool are_all_decided = block.all(is_decided);
-  if (!is_open[group]) tile.store();
+  if (!is_open[team]) tile.store();
 #pragma unroll 1
-  for (unsigned g = 0; !are_all_decided && g < groups; ++g) {
-    if (is_open[g]) late_passes<Op>(block, op, length, rows[g].totals, batch.row(first_row + g)).write_row(block);
+  for (unsigned t = 0; !are_all_decided && t < teams.count(); ++t) {
+    if (is_open[t]) late_passes<Op>(block, op, length, rows[t].totals, batch.row(first_row + t)).write_row(block);
   }
 }
 

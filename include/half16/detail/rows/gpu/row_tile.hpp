@@ -93,8 +93,9 @@ class row_tile {
   using fragment_of = typename Layout::template fragment_of<Number>;
 
  public:
-  __device__ row_tile(const row_for<Op>& row, const Layout& layout)
-      : row_(row), layout_(layout), x_(layout.load(row.in, Op::padding, row.in_step)) {}
+  __device__ row_tile(const row_for<Op>& row, const Layout& layout) : row_(row), layout_(layout) { read(); }
+
+  __device__ void read() { x_ = layout_.load(row_.in, Op::padding, row_.in_step); }
 
   __device__ void add_extent(typename Op::extent& extent) const { include_fragment(extent, x_); }
 
