@@ -1,6 +1,8 @@
 // h16::device::linear and matmul against the integer reference: on the GPU if there is one, and otherwise simulated.
 #include <gtest/gtest.h>
 
+#include <cmath>
+
 #include "device/launches.hpp"
 #include "products/batches.hpp"
 #include "products/device_checks.hpp"
@@ -100,6 +102,61 @@ TEST_P(DeviceProducts, TheBoundGrowsWithTheDepth) {
   c.x[2] = value(4 - static_cast<int>(depth), -15);
   ASSERT_EQ(expected(c, binary32), Bits{0x4B800001});
   for (const Tile tile : tiles) check(c, {tile != Tile::one_row, true, tile});
+}
+
+// The same with no minus sign: four terms come to just under the tie, and the rest take the sum just past it.
+TEST_P(DeviceProducts, TheBoundOfPositiveTermsGrowsWithTheDepth) {
+  constexpr std::size_t depth = 4 + 8192;
+  const auto value = [](int n, int exponent) { return nearest(binary16, n, exponent); };
+  Case c{binary16, {1, 1, depth}, Bits(depth, value(1, -15)), Bits(depth, value(1, -15)), {}};
+  c.x[0] = c.w[0] = value(1, 12);
+  c.x[1] = value(2047, -11), c.w[1] = value(1, 0);
+  c.x[2] = value(63, -17), c.w[2] = value(1, 0);
+  c.x[3] = c.w[3] = value(1, -14);
+  ASSERT_EQ(expected(c, binary32), Bits{0x4B800001});
+  for (const Tile tile : tiles) check(c, {tile != Tile::one_row, true, tile});
+}
+
+// Each line peaks in a place of its own, so the norms are far above the terms, and many terms are below any float.
+TEST_P(DeviceProducts, SoftmaxesNeedFewRedos) {
+  if (!harness::simulated()) GTEST_SKIP() << "only the simulator counts instructions";
+  for (const Format format : {bfloat16, binary32}) {
+    for (const Tile tile : tiles) {
+      const Shape shape{tile == Tile::square ? 32U : tile == Tile::flat ? 8U : 1U, 32, 1025};
+      const auto counts = [&](Kind kind, int scale) {
+        Case c = make_case(format, kind, shape);
+        c.bias.clear();
+        for (std::uint32_t& x : c.x) {
+          x = static_cast<std::uint32_t>(exact::from_double(format, std::ldexp(exact::to_double(format, x), scale)));
+        }
+        return launch_of(c, {tile != Tile::one_row, false, tile}).counts;
+      };
+      const ptxsim::Counts usual = counts(Kind::normal, 0);
+      const ptxsim::Counts peaked = counts(Kind::peaked, -50);
+      EXPECT_LE(peaked.issued, 2 * usual.issued) << format.name << ", tile " << static_cast<int>(tile);
+      EXPECT_LE(peaked.in_double, 2 * usual.in_double) << format.name << ", tile " << static_cast<int>(tile);
+    }
+  }
+}
+
+// Wherever it lies, one minus sign can cancel a large term, or be the sign of a sum that underflows.
+TEST_P(DeviceProducts, OneMinusSignIsSeen) {
+  const auto power = [](int sign, int exponent) { return nearest(bfloat16, sign, exponent); };
+  constexpr std::size_t depth = 1101;
+  for (const Tile tile : tiles) {
+    for (const std::size_t at : {2U, 300U, 1100U}) {
+      Case cancelling{bfloat16, {1, 1, depth}, Bits(depth), Bits(depth, power(1, 0)), {}};
+      cancelling.x[0] = power(1, 60);
+      cancelling.x[1] = power(1, 0);
+      cancelling.x[at] = power(-1, 60);
+      Case underflowing{bfloat16, {1, 1, depth}, Bits(depth), Bits(depth, power(1, -120)), {}};
+      underflowing.x[at] = power(-1, -120);
+      for (Case c : {cancelling, underflowing}) {
+        if (at == 300) std::swap(c.x, c.w);
+        check(c, {tile != Tile::one_row, true, tile});
+      }
+    }
+  }
 }
 
 TEST_P(DeviceProducts, SmallShapesAndEmptyOnes) {

@@ -282,9 +282,10 @@ TEST_F(SimulatedResidues, InfinitiesNeedNoSumInDouble) {
 TEST_F(SimulatedResidues, SoftmaxesNeedNoSumInDouble) {
   Case c = make_case(bfloat16, Kind::peaked, {32, 32, 1025});
   c.bias.clear();
-  for (const bool is_linear : {true, false}) {
+  for (const auto& [is_linear, gives_floats] : {std::pair(true, false), {false, false}, {true, true}, {false, true}}) {
     Way way = in_panels(c.shape);
     way.is_linear = is_linear;
+    way.gives_floats = gives_floats;
     const auto seen = Launches::watch([&] { check(on_gpu, c, way); });
     EXPECT_GT(seen.at(seen.size() - 2).counts.calls, 1000U);
     EXPECT_LE(cublas.open_outputs(c.shape), 8U);
@@ -310,6 +311,38 @@ TEST_F(SimulatedResidues, IntervalsWithstandTheEndsOfFloat) {
   for (const Bits& row : rows) c.x.insert(c.x.end(), row.begin(), row.end());
   for (std::size_t j = 0; j < c.shape.cols; ++j) c.w.insert(c.w.end(), {power(1, -20), power(1, 20), power(1, 20)});
   check_each_call(on_gpu, c, in_panels(c.shape));
+}
+
+// Each row is a sum, as the columns are ones. Two more terms are -0, but have a factor so large that the integers keep
+// nothing else. Anchored intervals decide all of these but the last two, which overflow once they are scaled.
+TEST_F(SimulatedResidues, AnchoredIntervalsDecideTiesAndZeros) {
+  const auto power = [](int sign, int exponent) { return nearest(bfloat16, sign, exponent); };
+  const std::uint32_t minus_zero = 0x8000;
+  std::vector<Bits> rows = {{minus_zero, minus_zero, minus_zero}, {minus_zero, 0, minus_zero}};
+  for (const int sign : {1, -1}) {
+    for (const int half_place : {1, 3}) {  // Each tie is exact, or is broken by a term that no double keeps.
+      for (const int side : {0, 1, -1})
+        rows.push_back({power(sign, 0), power(sign * half_place, -24), power(side, -133)});
+    }
+    rows.push_back({power(sign, 0), power(-sign, 0), minus_zero});
+    rows.push_back({power(sign, -133), 0, 0});
+  }
+  rows.push_back({power(1, 100), power(-1, 100), power(1, 0)});
+  rows.push_back({power(1, 79), power(1, 79), 0});
+
+  for (const int scale : {0, -100}) {
+    Case c{bfloat16, {rows.size(), 16, 5}, {}, {}, {}};
+    for (const Bits& row : rows) c.x.insert(c.x.end(), {power(-1, 60), minus_zero, row[0], row[1], row[2]});
+    const std::uint32_t one = power(1, scale);
+    for (std::size_t j = 0; j < c.shape.cols; ++j) c.w.insert(c.w.end(), {0, power(1, 60), one, one, one});
+    const std::size_t open = open_outputs(c, true);
+    if (scale == 0) {
+      EXPECT_EQ(open, 2 * c.shape.cols);
+    }
+    c.bias = {0, minus_zero, power(1, 128), power(-1, 128), filler(bfloat16), power(1, -23), power(-1, 0)};
+    c.bias.resize(c.shape.cols, power(-1, -133));
+    open_outputs(c, true);
+  }
 }
 
 TEST_F(SimulatedResidues, AFailureOfCublasIsReportedUnlessDoubleCanServe) {

@@ -57,12 +57,19 @@ struct compensated_sum {
   [[nodiscard]] __device__ bool is_finite() const { return (size & binary32::magnitude) < binary32::infinity; }
 
   // For a finite sum. Making it a double errs by u of it, and forming an end of its interval by as much again. The
-  // bound's two terms have room for the rest: 2v > 1.1 v / 0.6, and 4u > 1.1 * 2u.
-  template <class R>
-  __device__ bool write_if_decided(R* out) const {
-    const double sum = ::__dsub_rn(widened(high), widened(excess));
-    const double error = ::__fma_rn(::fabs(sum), 4 * double_roundoff, widened(size) * two_to(-23));
-    return gpu_product::write_if_decided(out, sum, size == 0 ? 0 : error);
+  // bound's two terms have room for the rest: 2v > 1.1 v / 0.6, and 4u > 1.1 * 2u. The terms were
+  // scaled_up as numbers of Format are.
+  //
+  // If no term has a minus sign, neither has the exact sum. Raising the estimate to its error then starts the interval
+  // at +0, which decides a sum that underflows.
+  template <class Format, class R>
+  __device__ bool write_if_decided(R* out, bool has_minus_signs) const {
+    double sum = ::__dsub_rn(widened(high), widened(excess));
+    if constexpr (scale_exponent<Format> != 0) sum = ::__dmul_rn(sum, two_to(-scale_exponent<Format>));
+    if (size == 0) return gpu_product::write_if_decided(out, sum, 0);
+    const double of_size = widened(size) * two_to(-23 - scale_exponent<Format>);
+    const double error = ::__fma_rn(::fabs(sum), 4 * double_roundoff, of_size);
+    return gpu_product::write_if_decided(out, has_minus_signs ? sum : ::fmax(sum, error), error);
   }
 
   uint32 high;

@@ -37,6 +37,20 @@ __device__ HALF16_ALWAYS inline gpu_float word_as_float(uint32 word, [[maybe_unu
   }
 }
 
+// Whether a product can have digits below the least float. Those of half16 are multiples of 2^-48.
+template <class Format>
+inline constexpr bool can_underflow = 2 * Format::unit_exponent < binary32::unit_exponent;
+
+// Sums in float scale the left factor of each product up by this power of two, if products can underflow. What they
+// then lose is far below the least float. Scaling is exact, unless it overflows, which leaves that sum to double.
+template <class Format>
+inline constexpr int scale_exponent = can_underflow<Format> ? 48 : 0;
+
+template <class Format>
+__device__ HALF16_ALWAYS inline gpu_float scaled_up(const gpu_float& x) {
+  return can_underflow<Format> ? x * gpu_float::from_bits(binary32::power_of_two(scale_exponent<Format>)) : x;
+}
+
 template <class H>
 __device__ double read_as_double(const H* from) {
   return word_as_double<format_of<H>>(read_bits(from), 0);

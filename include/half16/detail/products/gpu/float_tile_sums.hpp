@@ -60,6 +60,9 @@ class float_tile_sums {
     if (may_have_underflowed()) for_each_sum([&](int r, int i) { sums_[r][i].include_underflow(depth); });
   }
 
+  // Whether this lane's factors may have any. Only sums that can underflow gain by knowing.
+  [[nodiscard]] __device__ bool has_minus_signs() const { return !can_underflow<Format> || signs_ >= binary32::sign; }
+
   // The whole warp calls this.
   __device__ void store(compensated_sum (&to)[Tile::rows][Tile::cols]) const {
     for_each_sum([&](int r, int i) {
@@ -69,9 +72,6 @@ class float_tile_sums {
   }
 
  private:
-  // Products of half16 are multiples of 2^-48.
-  static constexpr bool can_underflow = 2 * Format::unit_exponent < binary32::unit_exponent;
-
   __device__ static unsigned first_row() {
     return Tile::rows == 1 ? 0 : threadIdx.x % Tile::lanes_along * rows_per_lane;
   }
@@ -88,10 +88,15 @@ class float_tile_sums {
     gpu_float of_rows[rows_per_lane];
     gpu_float of_cols[cols_per_lane];
 #pragma unroll
-    for (int r = 0; r < rows_per_lane; ++r) least_of_a_.include(uint32((of_rows[r] = of_a(r)).part[0]));
+    for (int r = 0; r < rows_per_lane; ++r) include(least_of_a_, of_rows[r] = scaled_up<Format>(of_a(r)));
 #pragma unroll
-    for (int i = 0; i < cols_per_lane; ++i) least_of_b_.include(uint32((of_cols[i] = of_b(i)).part[0]));
+    for (int i = 0; i < cols_per_lane; ++i) include(least_of_b_, of_cols[i] = of_b(i));
     for_each_sum([&](int r, int i) { sums_[r][i].template add_product<Format>(of_rows[r], of_cols[i]); });
+  }
+
+  __device__ void include(least_word& least, const gpu_float& factor) {
+    least.include(uint32(factor.part[0]));
+    signs_ |= uint32(factor.part[0]);
   }
 
   // Whether the product of the factors' units is below that of float.
@@ -99,12 +104,13 @@ class float_tile_sums {
     const auto unit_exponent = [](least_word factors) {
       return int(factors.least() >> binary32::fraction_bits) - binary32::bias - Format::fraction_bits;
     };
-    return can_underflow && unit_exponent(least_of_a_) + unit_exponent(least_of_b_) < binary32::unit_exponent;
+    return can_underflow<Format> && unit_exponent(least_of_a_) + unit_exponent(least_of_b_) < binary32::unit_exponent;
   }
 
   compensated_sum sums_[size_t{rows_per_lane}][cols_per_lane];
   least_word least_of_a_ = least_word::of_none();
   least_word least_of_b_ = least_word::of_none();
+  uint32 signs_ = 0;
 };
 
 }  // namespace h16::detail::gpu_product

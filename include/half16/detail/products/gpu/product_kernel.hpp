@@ -51,8 +51,11 @@ union block_totals {
 };
 
 // A lane rounds one column of its tile, in the rows that fall to its slice. Returns a bit for each that stays open.
-// The whole block calls this. By Cauchy and Schwarz, the sizes of a sum's products add up to at most the root of the
-// product of its two lines' sums of squares.
+// The whole block calls this.
+//
+// By Cauchy and Schwarz, the sizes of a sum's products add up to at most the root of the product of its two lines' sums
+// of squares. That is far too much for lines that peak in different places, as two softmaxes do. But if no factor has a
+// minus sign, those sizes add up to the sum less its bias, and the sum as computed is within 2^-12 of all the sizes.
 template <class Tile, class H, class R>
 __device__ uint32 round_tile(const product<H, R>& p, const tile_place& place, const tile_sums<Tile, H>& sums,
                              block_totals<Tile, H>& totals) {
@@ -67,6 +70,7 @@ __device__ uint32 round_tile(const product<H, R>& p, const tile_place& place, co
   const double no_bias = p.depth() == 0 ? 0 : minus_zero_double();
   const size_t additions = sums.additions(p.depth(), place.slices) + place.slices;
 
+  const bool has_minus_signs = !whole_block().all(!sums.has_minus_signs());
   sums.store_sizes(own.row_squares, own.col_squares);
   uint32 open_rows = 0;
 #pragma unroll 1
@@ -89,7 +93,9 @@ __device__ uint32 round_tile(const product<H, R>& p, const tile_place& place, co
         of_row.add(slices[s].row_squares[row]);
         of_col.add(slices[s].col_squares[lane]);
       }
-      const double size = sqrt_or_more(of_row.total * of_col.total) + bias_size.total;
+      double of_products = sqrt_or_more(of_row.total * of_col.total);
+      if (!has_minus_signs) of_products = ::fmin(of_products, ::fabs(sum) + bias_size.total);
+      const double size = of_products + bias_size.total;
       const double unit = ::fmin(of_row.unit() * of_col.unit(), bias_size.unit());
       const wide_lane error = error_of_sum<wide_lane>(size, unit, additions);
       if (!write_if_decided(&p.out(place.row + row, col), sum, error)) open_rows |= 1U << row;
@@ -103,25 +109,28 @@ __device__ uint32 round_tile(const product<H, R>& p, const tile_place& place, co
 template <class Tile, class H, class R>
 __device__ bool round_float_tile(const product<H, R>& p, const tile_place& place, const float_tile_sums<Tile, H>& sums,
                                  block_totals<Tile, H>& totals, uint32& open_rows) {
+  using Format = format_of<H>;
   const unsigned warp = threadIdx.x / warp_size;
   const unsigned lane = threadIdx.x % warp_size;
   const size_t col = place.col + lane;
   sums.store(totals.in_float[warp]);
-  __syncthreads();
+  const bool has_minus_signs = !whole_block().all(!sums.has_minus_signs());  // It is the barrier for those sums too.
 
   bool is_finite = true;
 #pragma unroll 1
   for (unsigned row = place.slice; row < Tile::rows; row += place.slices) {
     if (lane >= Tile::cols || col >= p.out.cols || place.row + row >= p.out.rows) break;
     compensated_sum sum = compensated_sum::empty();
+    uint32 bias = 0;
     if (p.bias.data != nullptr) {
-      sum.add_product<format_of<H>>(word_as_float<format_of<H>>(read_bits(&p.bias(place.row + row, col)), 0), 1);
+      bias = read_bits(&p.bias(place.row + row, col));
+      sum.add_product<Format>(scaled_up<Format>(word_as_float<Format>(bias, 0)), 1);
     }
 #pragma unroll 1
     for (unsigned s = 0; s < place.slices; ++s) sum.add(totals.in_float[warp - place.slice + s][row][lane]);
     if (!sum.is_finite()) {
       is_finite = false;
-    } else if (!sum.write_if_decided(&p.out(place.row + row, col))) {
+    } else if (!sum.write_if_decided<Format>(&p.out(place.row + row, col), has_minus_signs || bias >= Format::sign)) {
       open_rows |= 1U << row;
     }
   }

@@ -66,18 +66,19 @@ HALF16_LAUNCHER cudaStream_t stream_for_library(const gpu& on) {
 }
 
 // Each kernel takes the tiles in which the one before has left many outputs open. Where double is fast, a tile takes
-// less time in double than in intervals. Where it is slow, the intervals take about as long as redoing 8 outputs.
+// less time in double than in intervals.
 template <int Moduli, bool BIsTransposed, class H, class R>
 HALF16_LAUNCHER status round_panel(const gpu& on, const product<H, R>& p, const integer_sums& sums,
                                    const residue_scratch<H>& scratch) {
   const bool takes_intervals = !current_card_has_fast_double();
   const tile_grid<square_tile> tiles(1, p.out.rows, p.out.cols);
   const size_t blocks = pieces_of(tiles.size(), warps_per_product_block);
-  const open_outputs open{
-      {scratch.open_counts, tiles.across}, scratch.open_rows, takes_intervals ? 8 : open_counts::most_for_redo};
+  const open_outputs open{{scratch.open_counts, tiles.across},
+                          scratch.open_rows,
+                          takes_intervals ? most_before_intervals<R> : open_counts::most_for_redo};
   status queued = launch_blocks(on, blocks, round_integer_sums<Moduli, H, R>, p, sums, open);
   if (queued == status::ok && takes_intervals) {
-    queued = launch_blocks(on, blocks, round_intervals<BIsTransposed, H, R>, p, open);
+    queued = launch_blocks(on, blocks, round_intervals<BIsTransposed, H, R>, p, sums, open);
   }
   return queued != status::ok ? queued : launch_tiles<square_tile, BIsTransposed>(on, p, batch_layout(), open.counts);
 }

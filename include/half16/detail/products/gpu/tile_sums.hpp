@@ -107,6 +107,9 @@ class tile_sums {
     return Tile::rows == 1 ? steps * run_length + top_bit(Tile::lanes_along) : steps * Tile::step;
   }
 
+  // Whether this lane's factors have any.
+  [[nodiscard]] __device__ bool has_minus_signs() const { return signs_ < 0; }
+
   // The whole warp calls these two.
   __device__ void store_sizes(summary (&of_rows)[Tile::rows], summary (&of_cols)[Tile::cols]) const {
 #pragma unroll
@@ -176,7 +179,9 @@ class tile_sums {
         const uint32 bits = read_bits(lines.address(line, at_most_last(k, depth)));
         return word_as_double<Format>(k < depth ? bits : padding, 0);
       };
+      const int signs_before = signs_;
       add_term([&](int line) { return term(a, line, 0); }, [&](int line) { return term(b, line, Format::sign); });
+      if (k >= depth) signs_ = signs_before;
     }
   }
 
@@ -185,9 +190,9 @@ class tile_sums {
     double of_rows[Tile::groups];
     double of_cols[cols_per_lane];
 #pragma unroll
-    for (int r = 0; r < int{Tile::groups}; ++r) row_squares_[r].include_square(of_rows[r] = of_a(r));
+    for (int r = 0; r < int{Tile::groups}; ++r) include(row_squares_[r], of_rows[r] = of_a(r));
 #pragma unroll
-    for (int i = 0; i < cols_per_lane; ++i) col_squares_[i].include_square(of_cols[i] = of_b(i));
+    for (int i = 0; i < cols_per_lane; ++i) include(col_squares_[i], of_cols[i] = of_b(i));
     if constexpr (Tile::rows == 1) {
 #pragma unroll
       for (int i = 0; i < cols_per_lane; ++i) sums_[0][i][0] = ::__fma_rn(of_rows[0], of_cols[i], sums_[0][i][0]);
@@ -196,9 +201,15 @@ class tile_sums {
     }
   }
 
+  __device__ void include(summary& squares, double factor) {
+    squares.include_square(factor);
+    signs_ |= ::__double2hiint(factor);
+  }
+
   double sums_[Tile::groups][cols_per_lane][2];
   summary row_squares_[Tile::groups];
   summary col_squares_[cols_per_lane];
+  int signs_ = 0;
 };
 
 }  // namespace h16::detail::gpu_product
