@@ -9,6 +9,7 @@
 #include <half16/tensor.hpp>
 
 #include "cpu/arrays.hpp"
+#include "softmax_weights.hpp"
 
 extern "C" void omp_set_num_threads(int);  // Not every compiler has <omp.h> at hand.
 
@@ -34,16 +35,6 @@ constexpr Shape cube{512, 512, 512};
 
 enum class Data : std::uint8_t { normal, integers, cancelling, infinities, padded, softmax, causal };
 enum class Call : std::uint8_t { linear, linear_on_two_threads, matmul };
-
-// Of the first `seen` scores, times a scale. The other weights are 0.
-void take_softmax(float* row, std::size_t length, std::size_t seen, double scale) {
-  const double greatest = *std::max_element(row, row + seen);
-  double total = 0;
-  for (std::size_t k = 0; k < seen; ++k) total += std::exp(scale * (row[k] - greatest));
-  for (std::size_t k = 0; k < length; ++k) {
-    row[k] = k < seen ? static_cast<float>(std::exp(scale * (row[k] - greatest)) / total) : 0;
-  }
-}
 
 // Made afresh for each repetition, because keeping every kind would take gigabytes.
 template <class T>

@@ -6,6 +6,7 @@
 #include <half16/cublas.hpp>
 
 #include "gpu/arrays.hpp"
+#include "softmax_weights.hpp"
 
 namespace bench {
 namespace {
@@ -55,18 +56,21 @@ cudaError_t multiply_with_cublas(Product p, const T* a, const T* b, T* out) {
   return status == CUBLAS_STATUS_SUCCESS ? cudaSuccess : cudaErrorUnknown;
 }
 
-// The sums of the integers lie in the thousands, where many are ties.
-enum class Values : std::uint8_t { normal, integers };
+// The sums of the integers lie in the thousands, where many are ties. Each softmax is of normal(0, 30) scores.
+enum class Values : std::uint8_t { normal, integers, softmaxes };
 
 template <class T>
 const T* square_matrix(Values values, unsigned seed) {
   static std::map<std::pair<Values, unsigned>, gpu::Array<T>> made;
   if (made.count({values, seed}) == 0) {
+    const samples::Values normal = samples::normal(samples::Domain::all, area, seed);
+    std::vector<float> floats(normal.begin(), normal.end());
+    for (std::size_t start = 0; values == Values::softmaxes && start < area; start += side) {
+      take_softmax(&floats[start], side, side, 15);  // The samples have a deviation of 2.
+    }
     std::vector<T> elements;
     elements.reserve(area);
-    for (const half16 x : samples::normal(samples::Domain::all, area, seed)) {
-      elements.push_back(T(values == Values::integers ? std::rint(4 * float(x)) : float(x)));
-    }
+    for (const float x : floats) elements.push_back(T(values == Values::integers ? std::rint(4 * x) : x));
     made.try_emplace({values, seed}, elements);
   }
   return made.at({values, seed}).data();
@@ -144,6 +148,9 @@ void add_all() {
   add_large<half16, half16>("linear of integers", true, Values::integers);
   add_large<half16, float>("linear to float", true, Values::normal);
   add_large<h16::bfloat16, h16::bfloat16>("linear of bfloat16", true, Values::normal);
+  add_large<h16::bfloat16, h16::bfloat16>("linear of softmaxes", true, Values::softmaxes);
+  add_large<h16::bfloat16, float>("linear of bfloat16 to float", true, Values::normal);
+  add_large<h16::bfloat16, float>("linear of softmaxes to float", true, Values::softmaxes);
   add_few_rows("linear of one row", true, 1);
   add_few_rows("matmul of one row", false, 1);
   add_few_rows("linear of 8 rows", true, 8);
