@@ -13,4 +13,4 @@ cudaError_t multiply(h16::matrix_view<bfloat16> x, h16::matrix_view<float> out) 
   return h16::device::linear(x, x, out);
 }
 
-cudaError_t normalize(h16::matrix_view<bfloat16> x) { return h16::device::rms_norm(x, x, nullptr, 0); }
+cudaError_t normalize(h16::matrix_view<bfloat16> x) { return h16::device::layer_norm(x, x, nullptr, nullptr, 0); }
