@@ -63,7 +63,7 @@ HALF16_AVX void zip(eight_halves& low, eight_halves& high, const eight_halves& a
   __asm__("vpunpckhwd" HALF16_OPERANDS_3 : "=" HALF16_REG(high) : HALF16_REG(a), HALF16_REG(b));
 }
 
-// The table has its eight entries twice.
+// AVX-512 takes four bits of the index, so a table that is indexed by three has its eight entries twice.
 HALF16_AVX void one_of_eight(word& r, const uint32* table, const word& index) {
   word entries{};
   __builtin_memcpy(&entries, table, sizeof entries);

@@ -34,6 +34,11 @@ struct masks {
     return {{typename Target::mask(a.part[Part] | b.part[Part])...}};
   }
 
+  // Bit i is for lane i. Only SIMD targets supply this.
+  [[nodiscard]] HALF16_INLINE uint64 lane_bits() const {
+    return ((uint64{Target::lane_bits(part[Part])} << Part * Target::width) | ...);
+  }
+
   // Whether it holds in every lane.
   [[nodiscard]] HALF16_INLINE constexpr bool all() const {
     const auto each = typename Target::mask((part[Part] & ...));

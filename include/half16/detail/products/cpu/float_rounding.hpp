@@ -35,7 +35,6 @@ struct open_in_float {
 template <class F, class H>
 HALF16_HOST_INLINE open_in_float* round_in_float(const F& sum, const F& size, const product<H, H>& p, size_t row,
                                                  size_t col, open_in_float* open) {
-  using Target = typename F::target;
   F total = sum;
   if (p.bias.data != nullptr) total = total + row_segment<const H, F::size>(p.bias, row, col).template load<F>();
   F error = fma(magnitude(total), 2, size) * (1.02F * float_roundoff);
@@ -46,11 +45,7 @@ HALF16_HOST_INLINE open_in_float* round_in_float(const F& sum, const F& size, co
   to.store(high);
 
   // As floats, so that a NaN fails. -0 equals +0, but with e > 2^-133 the ends cannot round to those two.
-  const auto is_right = low == high;
-  uint64 right = 0;
-  HALF16_UNROLL
-  for (int i = 0; i < F::size / Target::width; ++i)
-    right |= uint64{Target::lane_bits(is_right.part[i])} << i * Target::width;
+  const uint64 right = (low == high).lane_bits();
   float errors[size_t{F::size}];
   error.store(&errors[0]);
   for (uint64 rest = ~right & ((uint64{1} << to.count()) - 1); rest != 0; rest &= rest - 1) {
