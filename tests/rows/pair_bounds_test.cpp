@@ -113,6 +113,17 @@ struct Exponentials {
   }
 };
 
+struct RoughExponential {
+  template <class P>
+  HALF16_HOST_INLINE static std::array<P, 1> of(const P& x, const P& /*unused*/) {
+    if constexpr (decltype(x.high)::size == 1) {
+      return {};
+    } else {
+      return {P() + detail::rough_exp_of_pair(x)};  // As a sum takes it.
+    }
+  }
+};
+
 template <class Steps>
 auto results_of(Pair a, Pair b = {}) {
   return detail::run_on<OnLanes<Steps>>(h16::active_isa(), a, b);
@@ -148,7 +159,8 @@ TEST_P(PairBounds, OfArithmetic) {
 
 TEST_P(PairBounds, OfTheExponential) {
   constexpr double ln_2 = 0.6931471805599453;
-  Worst exponential, less_one;
+  const bool is_simd = GetParam() != "scalar";
+  Worst exponential, less_one, rough;
   for (int i = 0; i < samples; ++i) {
     // Anywhere; tiny; where the reduction cancels; and where it leaves the most, for any power or for a small one.
     const double arguments[] = {uniform(-599.9, 599.9), any_double(integer(-800, 0)), integer(-865, 865) * ln_2,
@@ -158,7 +170,11 @@ TEST_P(PairBounds, OfTheExponential) {
     const auto got = results_of<Exponentials>(x);
     exponential.include(got[0], finely(mpfr_exp, value_of(x)), pair_exponential_error);
     less_one.include(got[1], finely(mpfr_expm1, value_of(x)), pair_exponential_error);
+    if (!is_simd) continue;
+    rough.include(results_of<RoughExponential>(x)[0], finely(mpfr_exp, value_of(x)),
+                  detail::rough_pair_exponential_error);
   }
+  if (is_simd) rough.expect_within_bound("the rough e^x");
   exponential.expect_within_bound("e^x");
   less_one.expect_within_bound("e^x - 1");
 

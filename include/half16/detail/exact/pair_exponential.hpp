@@ -39,21 +39,51 @@ struct inverse_factorial {
 };
 template <>
 struct inverse_factorial<0> {
-  static constexpr double factorial = 1;
+  static constexpr double factorial = 1, high = 1, low = 0;
 };
+
+// The sum of r^(i - First) / i! for i from First to Last, by Horner's rule, for |r| < 0.347. The steps up to LastPair
+// keep what their roundings lose, so the low part may be a few times what a pair's should.
+template <int First, int LastPair, int Last, class D>
+HALF16_INLINE constexpr double_pair<D> exponential_series(const D& r) {
+  constexpr double high = inverse_factorial<First>::high;
+  if constexpr (First == Last) {
+    return {high, D()};
+  } else if constexpr (First > LastPair) {
+    return {fma(exponential_series<First + 1, LastPair, Last>(r).high, r, high), D()};
+  } else {
+    constexpr double low = inverse_factorial<First>::low;
+    const double_pair<D> rest = exponential_series<First + 1, LastPair, Last>(r);
+    if constexpr (D::size > 1) {
+      // In SIMD an fma rounds once. The sum is within a factor of two of `high`, so their difference is exact, and the
+      // second fma gives what the first lost, within u of that.
+      const D sum = fma(rest.high, r, high);
+      const D lost = fma(rest.high, r, D(high) - sum);
+      return {sum, fma(rest.low, r, First <= 2 ? lost : lost + low)};
+    } else {
+      const double_pair<D> product = two_product(rest.high, r);
+      const double_pair<D> sum = fast_two_sum(D(high), product.high);
+      return {sum.high, fma(rest.low, r, (product.low + low) + sum.low)};
+    }
+  }
+}
+
+template <class D>
+HALF16_INLINE constexpr double_pair<D> kept_in_reach(const double_pair<D>& x) {
+  const auto is_in_reach = magnitude(x.high) < pair_exponential_reach;
+  return {D::select(is_in_reach, x.high, -pair_exponential_reach), D::select(is_in_reach, x.low, D())};
+}
 
 template <class D>
 class pair_exponential {
  public:
   HALF16_INLINE constexpr explicit pair_exponential(const double_pair<D>& argument) {
-    const auto is_in_reach = magnitude(argument.high) < pair_exponential_reach;
-    const double_pair<D> x{D::select(is_in_reach, argument.high, -pair_exponential_reach),
-                           D::select(is_in_reach, argument.low, D())};
+    const double_pair<D> x = kept_in_reach(argument);
     constexpr double inverse_ln_2 = 1 / exact_ln_2;
     const nearest_exponent<D> k(x.high, D(inverse_ln_2));
     power_ = k.power();
     const double_pair<D> r = reduced(x, k.value());
-    const double_pair<D> series = series_from<0>(r.high);
+    const double_pair<D> series = exponential_series<1, 11, 21>(r.high);
     const double_pair<D> product = two_product(series.high, r.high);
     // To first order, r.low adds r.low e^r.
     const D of_low = fma(r.low, product.high, r.low);
@@ -81,23 +111,6 @@ class pair_exponential {
     return {sum.high, fnma(k, D::from_bits(0x3a8cc01f97b57a08), second.low + sum.low)};
   }
 
-  // The sum over j >= J of r^(j - J) / (j + 1)!. Its low part may be a few times what a pair's should.
-  template <int J>
-  HALF16_INLINE static constexpr double_pair<D> series_from(const D& r) {
-    constexpr double high = inverse_factorial<J + 1>::high;
-    if constexpr (J == 20) {
-      return {high, D()};
-    } else if constexpr (J >= 11) {
-      return {fma(series_from<J + 1>(r).high, r, high), D()};
-    } else {
-      constexpr double low = inverse_factorial<J + 1>::low;
-      const double_pair<D> rest = series_from<J + 1>(r);
-      const double_pair<D> product = two_product(rest.high, r);
-      const double_pair<D> sum = fast_two_sum(D(high), product.high);
-      return {sum.high, fma(rest.low, r, (product.low + low) + sum.low)};
-    }
-  }
-
   [[nodiscard]] HALF16_INLINE constexpr double_pair<D> scaled(const double_pair<D>& x) const {
     return {x.high * power_, x.low * power_};
   }
@@ -109,6 +122,29 @@ class pair_exponential {
 template <class D>
 HALF16_INLINE constexpr double_pair<D> exp_of_pair(const double_pair<D>& x) {
   return pair_exponential<D>(x).value();
+}
+
+inline constexpr double rough_pair_exponential_error = two_to(-69);
+
+// e^x in under half the steps, for lanes of SIMD.
+//
+// 1. k times the double nearest ln(2) cancels exactly in an fma: unless k is 0, r is a multiple of 2^-54 and under 1/2.
+// 2. The rest of the argument is under 2^-43, and off by under 2^-95. Taking it to first order, and with the high part
+//    of the series alone, loses under 2^-86.
+// 3. The series ends at r^16, which leaves out under 2^-74.2. The terms from r^6 on add up to under 2^-18.5, and are
+//    within 2.3u, as in step 3 above: 2^-70.3. The steps in pairs lose under 2^-100.
+// 4. As e^r > 0.706, all that is within 2^-69.6.
+//
+// The low part may be up to 2^-42 of the high one. A sum of pairs then loses 2u of it more, which the bound covers.
+template <class D>
+HALF16_INLINE double_pair<D> rough_exp_of_pair(const double_pair<D>& argument) {
+  static_assert(D::size > 1);
+  const double_pair<D> x = kept_in_reach(argument);
+  constexpr double inverse_ln_2 = 1 / exact_ln_2;
+  const nearest_exponent<D> k(x.high, D(inverse_ln_2));
+  const double_pair<D> y = exponential_series<0, 5, 16>(fnma(k.value(), exact_ln_2, x.high));
+  const D rest = fnma(k.value(), D::from_bits(0x3c7abc9e3b39803f), x.low);  // That is ln(2) - exact_ln_2.
+  return {y.high * k.power(), fma(y.high, rest, y.low) * k.power()};
 }
 
 }  // namespace h16::detail
