@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <random>
 #include <string>
 #include <type_traits>
 #include <vector>
@@ -16,7 +17,7 @@
 namespace bench {
 
 enum class RowFunction : std::uint8_t { softmax, log_softmax, rms_norm, layer_norm };
-enum class RowKind : std::uint8_t { usual, constant, masked, ties, tiny, sines };
+enum class RowKind : std::uint8_t { usual, constant, masked, ties, half_ties, tiny, sines };
 
 inline constexpr RowFunction row_functions[] = {RowFunction::softmax, RowFunction::log_softmax, RowFunction::rms_norm,
                                                 RowFunction::layer_norm};
@@ -27,20 +28,26 @@ std::string name_of(RowFunction function) {
   return std::string(names[static_cast<int>(function)]) + (std::is_same_v<T, h16::bfloat16> ? " of bfloat16" : "");
 }
 
-// Equal elements whose share is 2^-60 from a midpoint, which is as near a tie as softmax comes. A few others, each the
-// largest that fits, bring their total there.
+// Fills the start of a row with zeros, whose output is 2^-60 from a midpoint, or a little nearer: softmax has no exact
+// ties. A few elements after them, each the largest that fits, bring the total there. From `rest` on the row is kept,
+// and must be negative.
 template <class T>
-std::vector<T> softmax_row_of_ties(std::size_t cols) {
-  const T share(1.0 / static_cast<double>(cols - 64));
+void put_equal_ties(RowFunction function, std::vector<T>& row, std::size_t rest) {
   const auto next = [](T x) { return T::from_bits(static_cast<std::uint16_t>(x.bits() + 1)); };
-  long double lacking = 2 / (static_cast<long double>(share) + static_cast<long double>(next(share)));
-  std::vector<T> row(cols, -std::numeric_limits<T>::infinity());
-  for (std::size_t i = 0; i < cols && lacking > 0x1p-60 * static_cast<double>(cols); ++i) {
+  const auto midpoint_past = [&](T x) { return (static_cast<long double>(x) + static_cast<long double>(next(x))) / 2; };
+  long double of_rest = 0;
+  for (std::size_t i = rest; i < row.size(); ++i) of_rest += std::exp(static_cast<long double>(row[i]));
+  const double most = static_cast<double>(rest - 64) + static_cast<double>(of_rest);
+  const bool is_log = function == RowFunction::log_softmax;
+  const long double total =
+      is_log ? std::exp(midpoint_past(T(std::log(most) - 0.0625))) : 1 / midpoint_past(T(1 / most));
+  long double lacking = total - of_rest;
+  std::fill_n(row.begin(), rest, -std::numeric_limits<T>::infinity());
+  for (std::size_t i = 0; i < rest && lacking > 0x1p-60L * total; ++i) {
     row[i] = T(std::min(0.0, std::log(static_cast<double>(lacking))));
     if (std::exp(static_cast<long double>(row[i])) > lacking) row[i] = next(row[i]);
     lacking -= std::exp(static_cast<long double>(row[i]));
   }
-  return row;
 }
 
 template <class T>
@@ -62,6 +69,7 @@ struct RowInputs {
       }
     }
     if (kind == RowKind::ties) make_ties(function, cols);
+    if (kind == RowKind::half_ties) make_half_ties(function, cols);
     if (kind == RowKind::tiny || kind == RowKind::sines) {
       // A bias would hide the small outputs that make these hard.
       std::fill(bias.begin(), bias.end(), T(0));
@@ -98,9 +106,21 @@ struct RowInputs {
       weight[i] = T(1 + odd * step);
       bias[i] = T(0);
     }
-    if (function == RowFunction::softmax) row = softmax_row_of_ties<T>(cols);
+    if (function == RowFunction::softmax) put_equal_ties(function, row, cols);
     if (function >= RowFunction::rms_norm) parameter = 7;
     for (std::size_t i = 0; i < in.size(); ++i) in[i] = row[i % cols];
+  }
+
+  // The other half is normal, and each row is shuffled anew, so that no branch can be learnt.
+  void make_half_ties(RowFunction function, std::size_t cols) {
+    std::vector<T> row(cols);
+    for (std::size_t i = 0; i < cols; ++i) row[i] = T(std::min(normal(i) - 6, -0.5F));
+    put_equal_ties(function, row, cols / 2);
+    std::mt19937 engine(1);  // NOLINT(bugprone-random-generator-seed)
+    for (std::size_t r = 0; r < rows; ++r) {
+      std::shuffle(row.begin(), row.end(), engine);
+      std::copy(row.begin(), row.end(), &in[r * cols]);
+    }
   }
 };
 
@@ -122,6 +142,7 @@ void add_row_tables(const std::string& hardware, Time time, const Contender& cop
       add(row, {"constant", body(RowKind::constant, cols, false)});
       add(row, {"ties", body(RowKind::ties, cols, false)});
       if (function < RowFunction::rms_norm) {
+        add(row, {"half ties", body(RowKind::half_ties, cols, false)});
         add(row, {"masked", body(RowKind::masked, cols, false)});
       } else {
         add(row, {"tiny", body(RowKind::tiny, cols, false)});

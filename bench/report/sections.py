@@ -256,9 +256,9 @@ def unusual_inputs(tables: Tables, isa: str) -> Iterator[str]:
     table = tables[f"unusual_rows/{isa}/4096"]
     columns = {"Usual" if kind == OURS else kind.capitalize(): times for kind, times in every_contender(table).items()}
     caption = (
-        "Rows of 4,096. With ties, every output is a midpoint, or for `softmax` 2^-60 from one. Tiny elements are\n"
-        "near the least normal number, with an epsilon of 1. The sines are sin(πj / 4). The long row has 15 million\n"
-        "elements."
+        "Rows of 4,096. With ties, every output is a midpoint, or for `softmax` 2^-60 from one. With half ties, about\n"
+        "half are 2^-60 from one, among normal values. Tiny elements are near the least normal number, with an\n"
+        "epsilon of 1. The sines are sin(πj / 4). The long row has 15 million elements."
     )
     yield section("Unusual rows", caption, columns)
 

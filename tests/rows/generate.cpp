@@ -427,17 +427,48 @@ void write_norm_straddles() {
   }
 }
 
-// Ordinary rows that have many outputs open after the second stage, but do not need the last.
+// Rows of several blocks, in which a CPU that has met one tie decides the others beside its first try. The root is 4,
+// alone or with a part too small to show, and in bfloat16 the outputs go down to subnormals and up to overflow.
+void write_rows_full_of_ties() {
+  for (const Function function : norms) {
+    for (const auto& [size, epsilon] :
+         {std::pair{1.0, 7.0F}, {1.0, 0.0F}, {1.0, 0x1p-100F}, {4 * input.value(input.least_normal()), 0.0F}}) {
+      for (const Spread weights : {Spread{1}, subnormal(), huge()}) {
+        CountedRow row = row_of(function, epsilon);
+        for (int j = 0; j < 320; ++j) {
+          // The mean square is 9 beside an epsilon of 7, and otherwise 16.
+          const double period[] = {7, 5, 2, 1, 1}, x = epsilon == 7 ? 3 : period[j / 2 % 5];
+          row.append(input.nearest((j % 2 == 0 ? x : -x) * size));
+        }
+        row.weight = drawn(columns, row.in.size(), weights);
+        aim_at_midpoints(row);
+        write(weights.deviation == 1 ? "quick" : "full of ties", row);
+      }
+    }
+  }
+  // With these scales, scale * (x - top) is a midpoint for every other x, or as near one as the top is small.
+  for (const Function function : softmaxes) {
+    if (function != Function::log_softmax || input != output) continue;
+    for (const auto& [top, scale] : {std::pair{Bits{0}, 3.0F}, {Bits{1}, 3.0F}, {input.negated(1), 0x1.8p4F}}) {
+      CountedRow row = row_of(function, scale, {top});
+      for (Bits i = 0; i < 40; ++i) row.append(input.nearest(-64) + i, 8);
+      write(top == 0 ? "quick" : "full of ties", row);
+    }
+  }
+}
+
+// Ordinary rows that have many outputs open after the second stage, but do not need the last. Those of the family
+// "quick" hardly need the second on a CPU.
 void write_awkward_norms() {
-  const auto write_with = [](CountedRow row, bool aims) {
+  const auto write_with = [](CountedRow row, bool aims, const char* family = "awkward") {
     row.weight = drawn(columns, row.in.size(), {0.5, 1});
     if (aims) aim_at_midpoints(row);
-    write("awkward", row);
+    write(family, row);
   };
   // In bfloat16 the zeros of the sine are about 2^-50, and so is the mean, which a sum in double cannot resolve.
   CountedRow sines = row_of(Function::layer_norm, 1e-5F);
   for (int j = 0; j < 400; ++j) sines.append(input.nearest(std::sin(std::atan(1.0) * j)));
-  write_with(sines, false);
+  write_with(sines, false, "quick");
 
   // Elements of all sizes that cancel in pairs. Then the sum is 0, or of one size, or of more than two doubles hold.
   for (const std::vector<double>& unpaired : {std::vector<double>{}, {0x1p-70}, {0x1p-20, -0x1p-90, 0x1p-130}}) {
@@ -469,6 +500,36 @@ void write_awkward_norms() {
         row.append(input.negated(x));
       }
       write_with(row, true);
+    }
+  }
+  if (input != exact::bfloat16) return;
+
+  // The roots of the first four have up to 7 bits, and of the last 8. The elements' mean square is from next to nothing
+  // to past the 2^-16 of epsilon up to which a CPU puts another in its place.
+  for (const float epsilon : {1.0F, 9.0F, 127.0F * 127, 0x1p-40F, 255.0F * 255}) {
+    for (const double share : {0x1p-100, 0x1p-30, 0x1.cp-9, 0x1.2p-8, 0x1p-7}) {
+      CountedRow row = row_of(Function::rms_norm, epsilon, drawn(input, 200, {share * std::sqrt(epsilon)}));
+      write_with(row, true);
+      if (columns == input && epsilon == 1 && share < 0x1p-20) write_with(row, true, "quick");
+    }
+  }
+  // Rows that leave float's range, and so have their first try in double.
+  for (const Function function : norms) {
+    for (const Spread spread : {subnormal(), huge()}) {
+      write_with(row_of(function, 0, drawn(input, 400, spread)), false, "quick");
+    }
+  }
+}
+
+// Half of the row is a hard element that is a top, or one that is not, and its copies lie among the others
+// and among masks. The depths are on both sides of what a CPU's rough terms decide.
+void write_half_ties() {
+  for (const Function function : softmaxes) {
+    for (const auto& [depth, offset] : {std::pair{52, 0.0}, {52, -1.0}, {70, 0.0}, {70, -1.0}}) {
+      CountedRow row = random_row(function, 500, {2}, 16);
+      row.append(input.masked(), 80);
+      row.append(input.nearest(top_of(row) + offset), 550);
+      write("half ties", straddle_with_terms(row, row.in.size() - 1, depth));
     }
   }
 }
@@ -541,6 +602,8 @@ void write_families(std::array<Format, 3> formats, const char* activations, int 
   }
   if (has_norms) write_awkward_norms();
   if (has_softmaxes) write_awkward_softmaxes();
+  write_rows_full_of_ties();
+  write_half_ties();
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 
 #include <atomic>
 #include <cmath>
+#include <set>
 #include <utility>
 
 #include "rows/batch.hpp"
@@ -64,7 +65,12 @@ TEST_P(Results, OfRandomRows) { expect_right("random"); }
 TEST_P(Results, OfSpecialValues) { expect_right("specials"); }
 TEST_P(Results, OnMidpoints) { expect_right("ties"); }
 TEST_P(Results, BesideMidpoints) { expect_right("midpoints"); }
-TEST_P(Results, OfAwkwardRows) { expect_right("awkward"); }
+TEST_P(Results, OfAwkwardRows) {
+  expect_right("awkward");
+  expect_right("quick");
+}
+TEST_P(Results, OfRowsFullOfTies) { expect_right("full of ties"); }
+TEST_P(Results, OfRowsHalfFullOfTies) { expect_right("half ties"); }
 TEST_P(Results, OfAModelsActivations) { expect_right("activations", SIZE_MAX); }
 
 TEST(Long, RowsUpToAMillionAndPast) {
@@ -451,6 +457,29 @@ TEST_P(Stages, ThatAreSlowAreSparedInAwkwardRows) {
     if (is_norm(c.function) || c.output == exact::float32 || GetParam() == "scalar") continue;
     EXPECT_LE(entered[2], c.in.size() / 50) << c.label;
   }
+}
+
+// Without their own routes, nearly every register of these would go to the second stage.
+TEST_P(Stages, AfterTheFirstAreRareInTinyHugeAndTiedRows) {
+  if (GetParam() == "scalar") GTEST_SKIP() << "the scalar code starts at the second stage";
+  for (const Case& c : cases_of("quick")) {
+    for (auto& count : entered) count = 0;
+    EXPECT_NO_FAULTS(faults_alone({c}));
+    // Outputs of float have no first stage, and a weight of float is aimed near a tie, but not always on it.
+    if (c.columns == exact::float32) continue;
+    EXPECT_LE(entered[2], 6U) << c.label;
+  }
+}
+
+// SIMD first sums rough terms, and then if it must the precise ones. Each decides some rows.
+TEST_P(Stages, InPairsSumARowOnceOrTwice) {
+  std::set<std::size_t> sums;
+  for (const Case& c : cases_of("half ties")) {
+    for (auto& count : entered) count = 0;
+    EXPECT_NO_FAULTS(faults_alone({c}));
+    if (entered[3] != 0 && entered[4] == 0) sums.insert(entered[3]);
+  }
+  EXPECT_EQ(sums, (GetParam() == "scalar" ? std::set<std::size_t>{1} : std::set<std::size_t>{1, 2}));
 }
 
 HALF16_ON_EACH_PATH(Results);

@@ -31,19 +31,26 @@ HALF16_INLINE auto load_as_doubles(const T* from) {
   return widening<F>::load(from);
 }
 
+// Floats that round to R as these doubles do.
+template <class F, class R, class D>
+HALF16_HOST_INLINE F floats_that_round_alike(const D& y) {
+  if constexpr (is_same<R, float>) {
+    return nearest_floats<F>(y);
+  } else {
+    // Rounding them to odd at 13 bits makes them floats, or far too small to matter.
+    constexpr uint64 dropped = (uint64{1} << 40) - 1;
+    return nearest_floats<F>((y | add_bits(y & D::from_bits(dropped), D::from_bits(dropped))) & D::from_bits(~dropped));
+  }
+}
+
 // The way back: rounds F::size doubles.
 template <class F, class R, class D>
 HALF16_HOST_INLINE void round_doubles(R* to, const D& y) {
   if constexpr (F::size == 1) {
     const auto bits = narrow<format_of<R>, binary64>(bits_of(y));
     HALF16_COPY_BYTES(static_cast<void*>(to), &bits, sizeof bits);
-  } else if constexpr (is_same<R, float>) {
-    nearest_floats<F>(y).store(to);
   } else {
-    // Rounding them to odd at 13 bits makes them floats, or far too small to matter.
-    constexpr uint64 dropped = (uint64{1} << 40) - 1;
-    const D odd = (y | add_bits(y & D::from_bits(dropped), D::from_bits(dropped))) & D::from_bits(~dropped);
-    nearest_floats<F>(odd).store(to);
+    floats_that_round_alike<F, R>(y).store(to);
   }
 }
 

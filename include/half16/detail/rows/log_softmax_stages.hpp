@@ -37,7 +37,7 @@ class log_softmax_row {
   //
   // r leaves out the errors of terms past the t below. Those are under 2^-128 g each, and 2^-88 g together, where g is
   // the least number of Format times the least float. A t or a -t - M that is not 0 is at least g / 2, so the spare u
-  // in the bounds of both stages and of `narrow` covers them. Where t is 0 and they are much of L, y rounds to -0 as
+  // in the bounds of both stages and of sides_of covers them. Where t is 0 and they are much of L, y rounds to -0 as
   // both ends do. Where -t - M is 0, all that counts is that L is positive.
   //
   // L is 0 only for one element beside masks, and only then is a zero output positive.
@@ -80,13 +80,21 @@ class log_softmax_row {
     return widened<D>({D() - (size + log_error_), D() - (size - log_error_)}, 5 * double_roundoff);
   }
 
+  [[nodiscard]] HALF16_INLINE bool can_tell_sides() const { return true; }
+
+  template <class D>
+  [[nodiscard]] HALF16_INLINE interval<D> narrow(const interval<D>& y, const D& x, no_columns at) const {
+    const D boundary = boundary_in<Format>(y);
+    const sides<D> side = sides_of(boundary, x, at);
+    return narrowed_by(y, boundary, side.is_above, side.is_below);
+  }
+
   // Where one element stands far above the rest, -t is often a midpoint M, and L too small to show in y. So this tests
   // y - M = (-t - M) - L directly. The products a and b have at most 48 bits, and are exact. By Knuth's two-sum, -t = a
   // - b is exactly rounded + lost. If `rounded` is within a factor of two of M, their difference is exact. If not, it
   // is at least half of `rounded`, and far above `lost`. Either way `excess` is -t - M within 3u, even where that is 0.
   template <class D>
-  [[nodiscard]] HALF16_INLINE interval<D> narrow(const interval<D>& y, const D& x, no_columns /*at*/) const {
-    const D boundary = boundary_in<Format>(y);
+  [[nodiscard]] HALF16_INLINE sides<D> sides_of(const D& boundary, const D& x, no_columns /*at*/) const {
     const D a = x * scale_;
     const D b = D(top_) * scale_;
     const D rounded = a - b;
@@ -94,7 +102,7 @@ class log_softmax_row {
     const D lost = (a - (rounded + like_b)) + (like_b - b);
     const D excess = (rounded - boundary) + lost;
     const D error = fma(magnitude(excess), 8 * double_roundoff, log_error_);
-    return narrowed_by(y, boundary, excess - log_ > error, D(log_) - excess > error);
+    return {excess - log_ > error, D(log_) - excess > error};
   }
 
  private:

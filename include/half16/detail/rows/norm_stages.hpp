@@ -133,6 +133,10 @@ class norm_row {
   [[nodiscard]] HALF16_INLINE bool is_nan() const { return is_nan_; }
   [[nodiscard]] HALF16_INLINE bool has_first_stage() const { return has_first_stage_; }
   [[nodiscard]] HALF16_INLINE bool has_rough_mean() const { return bits_of(mean_error_) != 0; }
+  // If so, the mean's error is a reason why there is no first stage.
+  [[nodiscard]] HALF16_INLINE bool needs_exact_mean() const {
+    return !has_first_stage_ && holds(lane(mean_error_) * two_to(17) > magnitude(lane(offset_)));
+  }
   // If so, knowing a larger unit would gain nothing.
   [[nodiscard]] HALF16_INLINE bool has_tight_bounds() const {
     return has_first_stage_ && bits_of(absolute_) == 0 && is_under(relative_, -40);
@@ -182,15 +186,9 @@ class norm_row {
       const D error = fma(magnitude(z), relative_, absolute_) ^ sign_of(at.weight);
       return widened<D>({fma(z - error, at.weight, at.bias), fma(z + error, at.weight, at.bias)}, double_roundoff);
     } else {
-      const D y = in_double(x, at);
+      const D y = x * factor_ * at.weight;
       return widened<D>({y, y}, relative_);
     }
-  }
-
-  // Without centering, it is within relative_, which is under v for any row of a CPU.
-  template <class D, class Columns>
-  [[nodiscard]] HALF16_INLINE D in_double(const D& x, const Columns& at) const {
-    return x * factor_ * at.weight;
   }
 
  private:

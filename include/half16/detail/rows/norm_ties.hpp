@@ -64,12 +64,20 @@ class norm_ties {
     }
   }
 
-  // n x is exact, as n < 2^42. The two products are exact where their factors' bits add up to at most 53. M has at most
-  // 12, so only a difference M - b needs that checked.
+  [[nodiscard]] HALF16_INLINE bool can_tell_sides() const { return has_sqrt_; }
+
   template <class D, class Columns>
   [[nodiscard]] HALF16_INLINE interval<D> narrow(const interval<D>& y, const D& x, const Columns& at) const {
     if (!has_sqrt_) return y;
     const D boundary = boundary_in<Format>(y);
+    const sides<D> side = sides_of(boundary, x, at);
+    return narrowed_by(y, boundary, side.is_above, side.is_below);
+  }
+
+  // n x is exact, as n < 2^42. The two products are exact where their factors' bits add up to at most 53. M has at most
+  // 12, so only a difference M - b needs that checked.
+  template <class D, class Columns>
+  [[nodiscard]] HALF16_INLINE sides<D> sides_of(const D& boundary, const D& x, const Columns& at) const {
     const D scaled = x * count_;
     const D deviation = Centers ? scaled - sum_ : scaled;
     D rise = boundary;
@@ -79,9 +87,9 @@ class norm_ties {
       is_on = is_on & is_exact_difference(deviation, scaled, D(sum_)) & is_exact_difference(rise, boundary, at.bias) &
               fits_in_bits<53 - root_bits>(rise);
     }
-    if (!is_whole_root_) return narrowed_by(y, boundary, is_on & (rise < D()), is_on & (rise > D()));
+    if (!is_whole_root_) return {is_on & (rise < D()), is_on & (rise > D())};
     is_on = is_on & (magnitude(rise) > D());  // Else z or w is 0, and the signs of zeros matter.
-    return narrowed_by(y, boundary, is_on, is_on);
+    return {is_on, is_on};
   }
 
  private:

@@ -17,7 +17,8 @@
 //                      Outputs that are floats start at the second.
 //   saves_terms        if so, first_stage gets the element's term, rounded to float, in place of the element
 //   ties               from the same. narrow(interval, x, columns) decides what lies on or just beside a midpoint for a
-//                      simple reason. It may be no_ties.
+//                      simple reason. It may be no_ties. Otherwise narrow rests on sides_of(boundary, x, columns),
+//                      which takes any float of at most 12 bits, and may be called if can_tell_sides().
 //   pairs              the third stage, in pairs of doubles, or no_pairs. A summer<D> from (op, extent) takes add(x)
 //                      over the whole row, and its total() is the `sums`. From (op, row_length, extent, sums),
 //                      narrow(interval, x) then decides nearly all that is still open.
@@ -79,6 +80,13 @@ struct no_columns {
 };
 
 struct no_pairs {};
+
+// Where outputs lie, as narrowed_by takes it: both hold on the boundary, and neither where that is not known.
+template <class D>
+struct sides {
+  typename D::mask is_above;
+  typename D::mask is_below;
+};
 
 struct no_ties {
   template <class... Facts>

@@ -11,6 +11,9 @@
 // 4 u^2. So a sum of terms is off by at most A, and by this much of itself:
 //
 //   r = p + 5 u^2 (n + 64).
+//
+// A CPU's SIMD first sums the terms of rough_exp_of_pair, whose error takes the place of that p. They decide all but
+// about one in 2^25 of the outputs that come here.
 #pragma once
 
 #include "../exact/pair_exponential.hpp"
@@ -23,11 +26,6 @@ struct pair_sums_of_terms {
   HALF16_INLINE void add(const pair_sums_of_terms& other) {
     below_top = from_lane(pair_in_lanes<wide_lane>(below_top) + pair_in_lanes<wide_lane>(other.below_top));
     tops += other.tops;
-  }
-
-  // Of so many copies of the elements. It errs no more than one addition.
-  [[nodiscard]] HALF16_INLINE pair_sums_of_terms times(double count) const {
-    return {from_lane(pair_in_lanes<wide_lane>(below_top) * wide_lane(count)), tops * count};
   }
 
   double_pair<double> below_top;
@@ -88,10 +86,11 @@ class softmax_pairs {
 
   // An error dX of X = T - 1 moves L by dX / (1 + X) <= r L + A. So T is within r, and L within r + 2p, but for A.
   template <class Op, class Extent>
-  HALF16_INLINE softmax_pairs(const Op& op, const row_length& n, const Extent& range, const sums& of_row)
+  HALF16_INLINE softmax_pairs(const Op& op, const row_length& n, const Extent& range, const sums& of_row,
+                              double term_error = pair_exponential_error)
       : top_(range.top(op.scale.is_negative())),
         scale_(op.scale.value),
-        relative_(value_of(fma(wide_lane(n.count) + 72, 5 * pair_roundoff, 3 * pair_exponential_error))) {
+        relative_(value_of(fma(wide_lane(n.count) + 72, 5 * pair_roundoff, 2 * pair_exponential_error + term_error))) {
     const auto sum = pair_in_lanes<wide_lane>(of_row.below_top) + (wide_lane(of_row.tops) - (IsLog ? 1 : 0));
     if constexpr (IsLog) {
       total_ = from_lane(log_of_one_plus(sum));

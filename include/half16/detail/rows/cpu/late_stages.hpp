@@ -3,7 +3,9 @@
 
 #include <optional>
 
+#include "known_answers.hpp"
 #include "row_group.hpp"
+#include "writing_ends.hpp"
 
 namespace h16::detail {
 
@@ -23,37 +25,12 @@ struct row_place {
   typename Op::output* out;
 };
 
-// Without columns, equal elements have equal results. So a row that is full of one hard element takes the later stages
-// once. Both numbers are floats too.
-struct known_result {
-  template <class F>
-  [[nodiscard]] HALF16_HOST_INLINE interval<F> put_in(const interval<F>& y, const F& x) const {
-    using scalar = typename F::scalar;
-    const auto is_known = x == F(scalar(element));
-    const F end = F::from_bits(result_bits<typename F::format>());
-    return {F::select(is_known, end, y.low), F::select(is_known, end, y.high)};
-  }
-
-  double element;
-  double result;
-
- private:
-  // As bits, which keep the sign of a zero under any flags.
-  template <class Format>
-  [[nodiscard]] HALF16_HOST_INLINE typename Format::bits result_bits() const {
-    if constexpr (is_same<Format, binary64>) {
-      return bits_of(result);
-    } else {
-      return bits_of(nearest_float(result));
-    }
-  }
-};
-
 // It reads the whole row again if it must, so no output may have landed on that.
 template <class Op>
 class late_stages {
   using T = typename Op::number;
   using R = typename Op::output;
+  static constexpr bool has_ties = !is_same<typename Op::ties, no_ties>;
 
  public:
   HALF16_HOST_INLINE late_stages(const row_group<Op>& group, size_t r)
@@ -67,56 +44,94 @@ class late_stages {
   // The stage in pairs takes one register at a time.
   [[nodiscard]] HALF16_HOST_INLINE bool takes_two_registers() const { return !pairs_; }
 
-  // The last hard element that was decided.
-  [[nodiscard]] HALF16_HOST_INLINE const std::optional<known_result>& known() const { return known_; }
+  // Whether put_answers_in may be called.
+  [[nodiscard]] HALF16_HOST_INLINE bool has_answers() const {
+    if constexpr (has_ties) {
+      if (ties_ && ties_->can_tell_sides()) return true;
+    }
+    return known_.has_value();
+  }
 
-  // For F::size outputs, of which only `count` may be needed.
+  // Closes the first try's intervals for the last hard element that was decided or, if there was none, for ties.
   template <class F>
-  HALF16_HOST_INLINE void second_stage(const row_place<Op>& place, size_t count) {
-    if (!on_row_stage(2)) return;
+  [[nodiscard]] HALF16_HOST_INLINE interval<F> put_answers_in(const interval<F>& y, const row_place<Op>& place) const {
+    if constexpr (has_ties) {
+      if (has_columns<Op> || !known_) {
+        return with_ties_closed<format_of<R>>(y, [&](const auto& boundary) HALF16_ALWAYS {
+          return ties_->sides_of(boundary, load_as_doubles<F>(place.x), columns_as_doubles<F>(place));
+        });
+      }
+    }
+    return known_->put_in(y, F::load(place.x));
+  }
+
+  // For F::size outputs, of which only `count` may be needed. If they lead it to learn more of the row, it returns
+  // false, and they need another try.
+  template <class F>
+  [[nodiscard]] HALF16_HOST_INLINE bool second_stage(const row_place<Op>& place, size_t count) {
+    if (!on_row_stage(2)) return true;
     using D = decltype(load_as_doubles<F>(place.x));
     const D x = load_as_doubles<F>(place.x);
-    const auto at = place.at.map([](const auto* entries) HALF16_ALWAYS { return load_as_doubles<F>(entries); });
+    const auto at = columns_as_doubles<F>(place);
     interval<D> y = facts_->row.second_stage(x, at);
     if (ties_) y = ties_->narrow(y, x, at);
     if (!has_columns<Op> && known_) y = known_->put_in(y, x);
-    numbers<R, F::size> high;
-    if (!HALF16_UNLIKELY(is_open<F>(y, place.out, high))) return;
+    if (!HALF16_UNLIKELY(is_open<F>(place.out, y))) return true;
     if constexpr (has_pair_stage<Op> && F::size == F::target::width) {
-      if (pairs_ && !is_open<F>(pairs_->narrow(y, x), place.out, high)) return;
+      if (pairs_) {
+        y = pairs_->narrow(y, x);
+        if (!is_open<F>(place.out, y)) return true;
+      }
     }
-    go_on(place, &high[0], (std::min)(count, size_t{F::size}));
+    numbers<R, F::size> high;
+    round_doubles<F>(&high.items[0], y.high);
+    return go_on(place, &high[0], (std::min)(count, size_t{F::size}));
+  }
+
+  // One output.
+  HALF16_HOST_INLINE void decide(const row_place<Op>& place) {
+    while (!second_stage<wide_lane>(place, 1)) {
+    }
   }
 
  private:
-  template <class F, class D>
-  HALF16_HOST_INLINE static bool is_open(const interval<D>& y, R* low, numbers<R, F::size>& high) {
-    round_doubles<F>(low, y.low);
-    round_doubles<F>(&high.items[0], y.high);
-    return std::memcmp(static_cast<const void*>(low), static_cast<const void*>(&high), F::size * sizeof(R)) != 0;
+  template <class F>
+  HALF16_HOST_INLINE static auto columns_as_doubles(const row_place<Op>& place) {
+    return place.at.map([](const auto* entries) HALF16_ALWAYS { return load_as_doubles<F>(entries); });
   }
 
-  HALF16_PER_FLAGS HALF16_NOINLINE void go_on(row_place<Op> place, const R* high, size_t count) {
-    // Each thing that is learnt of the row gives the outputs after it another try.
-    bool has_learnt = false;
+  // Writes the low ends.
+  template <class F, class D>
+  HALF16_HOST_INLINE static bool is_open(R* out, const interval<D>& y) {
+    if constexpr (F::size == 1) {
+      round_doubles<F>(out, y.low);
+      return element_bits_at(out) != narrow<format_of<R>, binary64>(bits_of(y.high));
+    } else {
+      return write_doubles<F>(out, y) != 0;
+    }
+  }
+
+  HALF16_PER_FLAGS HALF16_NOINLINE bool go_on(row_place<Op> place, const R* high, size_t count) {
     for (size_t i = 0; i < count; ++i) {
       const output_ends<Op> ends{element_bits_at(place.out + i), element_bits_at(high + i)};
       if (ends.low == ends.high) continue;
       const row_place<Op> one{place.x + i, place.at.map([=](auto entries) { return entries + i; }), place.out + i};
-      if (has_learnt || learn_more(one.x)) {
-        second_stage<wide_lane>(one, 1);
+      const bool has_learnt = learn_more(one.x);
+      if (has_learnt) {
+        decide(one);
       } else if (on_row_stage(4)) {
         const auto bits = (exact_ ? *exact_ : gather_exactly())
                               .result(group_.op, group_.in.cols(), facts_->extent, copy_of_element(one.x),
                                       one.at.map([](auto entry) { return copy_of_element(entry); }), ends);
         std::memcpy(static_cast<void*>(one.out), &bits, sizeof bits);
       }
-      has_learnt = true;
       // Ties are usually of many elements, so knowing one would not pay.
-      if (pairs_ || is_same<typename Op::ties, no_ties>) {
+      if (pairs_ || !has_ties) {
         known_ = {value_of(load_as_doubles<wide_lane>(one.x)), value_of(load_as_doubles<wide_lane>(one.out))};
       }
+      if (has_learnt) return false;
     }
+    return true;
   }
 
   // Returns false if only the last stage is left.
@@ -126,10 +141,9 @@ class late_stages {
       return true;
     }
     if constexpr (has_pair_stage<Op>) {
-      if (!pairs_ && on_row_stage(3)) {
-        const auto sums =
-            run_on<pair_sum_loop>(group_.set, &group_.op, facts_->extent, group_.in.row(r_), group_.in.cols(), hard);
-        pairs_.emplace(group_.op, group_.length, facts_->extent, sums);
+      if ((!pairs_ || are_pairs_rough_) && on_row_stage(3)) {
+        are_pairs_rough_ = !pairs_ && group_.set != isa::scalar;
+        pairs_ = cpu_steps<Op>::pairs_of(group_, r_, hard, are_pairs_rough_);
         return true;
       }
     }
@@ -165,6 +179,7 @@ class late_stages {
   std::optional<row_facts<Op>> refined_;
   std::optional<typename Op::ties> ties_;
   std::optional<typename Op::pairs> pairs_;
+  bool are_pairs_rough_ = false;
   std::optional<typename Op::exact> exact_;
   std::optional<known_result> known_;
 };

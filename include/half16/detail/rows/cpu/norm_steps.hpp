@@ -11,8 +11,6 @@ template <class T, class W, bool Centers>
 struct cpu_steps<norm_operation<T, W, Centers>> : plain_cpu_steps<norm_operation<T, W, Centers>> {
   using Op = norm_operation<T, W, Centers>;
 
-  static constexpr bool has_estimate_in_double = !Centers && has_range_of_float<format_of<T>>;
-
   // The least number of binary16 is a unit of any row, and serves a usual one as well as its own. That saves a pass.
   template <class Executor>
   HALF16_HOST_FUNCTION static void gather(Executor on, row_group<Op>& group) {
@@ -24,6 +22,14 @@ struct cpu_steps<norm_operation<T, W, Centers>> : plain_cpu_steps<norm_operation
       group.gather_sums(on, &extents[0], rough_fact::extent);
       for (size_t r = 0; r < group.in.rows(); ++r) {
         if (HALF16_UNLIKELY(!group.facts[r].row.has_tight_bounds())) group.refine(on, r, group.facts[r]);
+      }
+    }
+    for (size_t r = 0; r < group.in.rows(); ++r) {
+      if constexpr (Centers) {
+        if (HALF16_UNLIKELY(group.facts[r].row.needs_exact_mean())) tighten(group, r, group.facts[r]);
+      } else if constexpr (is_same<format_of<W>, bfloat16_format>) {
+        const wide_lane squares(group.facts[r].sums.squares);
+        if (HALF16_UNLIKELY(holds(squares < small_squares(group)))) move_off_ties(group, group.facts[r]);
       }
     }
   }
@@ -44,6 +50,28 @@ struct cpu_steps<norm_operation<T, W, Centers>> : plain_cpu_steps<norm_operation
                                                const typename Op::extent& /*extent*/, const T* x, size_t n) {
     if constexpr (Centers) exact.sum = total_of(serial, n, x);
     exact.squares = total_of(serial, n, x, x);
+  }
+
+ private:
+  // The Q whose d, below, is 2^-16.
+  HALF16_HOST_INLINE static wide_lane small_squares(const row_group<Op>& group) {
+    return wide_lane(group.op.epsilon) * group.length.count * two_to(-16);
+  }
+
+  // For rms_norm of bfloat16 beside an epsilon such as 1, whose root r has at most 7 bits. With d = Q / (n epsilon),
+  //
+  //   y = (w x / r) / sqrt(1 + d).
+  //
+  // Of tiny elements, each w x / r that is a midpoint M leaves y too near it for any interval. But both w x and M r
+  // have at most 16 bits, so where they differ it is by at least 2^-16 of the greater. All d from 0 to 2^-15, both
+  // excluded, thus give the same results, and the row is given one in the middle, which puts y as far from the
+  // midpoints as it can be. If the true d is 0, the outputs are zeros with any.
+  HALF16_PER_FLAGS HALF16_NOINLINE static void move_off_ties(const row_group<Op>& group, row_facts<Op>& facts) {
+    const wide_lane epsilon(group.op.epsilon);
+    const wide_lane root = sqrt(epsilon);
+    if (!is_under(group.op.epsilon, 128) || !holds(fits_in_bits<7>(root) & (root * root == epsilon))) return;
+    facts.sums.squares = value_of(small_squares(group));
+    facts.prepare(group.op, group.length);
   }
 };
 

@@ -1,4 +1,4 @@
-// The passes that only read rows: for their extents, for their sums, and for the sums of the stage in pairs.
+// The passes that only read rows: for their extents, and for their sums.
 #pragma once
 
 #include <algorithm>
@@ -103,37 +103,6 @@ struct sum_loop {
       }
       sums[row] = total;
     }
-  }
-};
-
-// A row comes here for the sake of one element, which may fill most of it. So those that equal that one are counted and
-// not worked out, and the padding, which is a mask, is left out.
-struct pair_sum_loop {
-  template <class F, class Op, class T>
-  HALF16_HOST_INLINE static auto run(const Op* op, const typename Op::extent& extent, const T* x, size_t n,
-                                     const T* hard) {
-    using G = conditional<F::size == 1, F, floats<typename F::target, 0>>;
-    constexpr size_t run_length = 512;
-    typename Op::pairs::template summer<decltype(load_as_doubles<G>(x))> summer(*op, extent);
-    const auto hard_bits = element_bits_at(hard);
-    int64 equal = 0;
-    for (size_t start = 0; start < n; start += run_length) {
-      bits_type<T> others[run_length + G::size];
-      size_t count = 0;
-      for (size_t i = start; i < (std::min)(n, start + run_length); ++i) {
-        const auto bits = element_bits_at(x + i);
-        others[count] = bits;
-        equal += int64{bits == hard_bits};
-        count += size_t{bits != hard_bits} & size_t{bits != Op::padding};
-      }
-      std::fill_n(&others[count], G::size, Op::padding);
-      for (size_t i = 0; i < count; i += G::size) summer.add(load_as_doubles<G>(reinterpret_cast<T*>(&others[i])));
-    }
-    typename Op::pairs::template summer<wide_lane> of_hard(*op, extent);
-    of_hard.add(load_as_doubles<wide_lane>(hard));
-    auto total = of_hard.total().times(double(equal));
-    total.add(summer.total());
-    return total;
   }
 };
 

@@ -110,9 +110,6 @@ class row_group {
 // The steps that an operation may take in a quicker way of its own. It does so by specializing cpu_steps.
 template <class Op>
 struct plain_cpu_steps {
-  // If so, a row that has no first stage has in_double(x, columns), which gives any output within v.
-  static constexpr bool has_estimate_in_double = false;
-
   template <class Executor>
   HALF16_HOST_FUNCTION static void gather(Executor on, row_group<Op>& group) {
     group.gather(on);

@@ -60,7 +60,7 @@ struct write_loop {
       };
       late_stages<Op> late(*group, r);
       if constexpr (F::size == 1) {
-        for (size_t i = first; i < end; ++i) late.template second_stage<F>(place_of(i), 1);
+        for (size_t i = first; i < end; ++i) late.decide(place_of(i));
       } else {
         const bool finds_terms = Op::saves_terms && group->saved.empty();
         const size_t strip = finds_terms ? most_found_terms : most_blocks * F::size;
@@ -73,27 +73,27 @@ struct write_loop {
             if (finds_terms) cpu_steps<Op>::find_terms(*group, r, start, stop - start, &found[0]);
             if (!finds_terms) terms = group->saved.row(r) + start;
           }
-          const auto first_try = [&](size_t i, [[maybe_unused]] auto... known) HALF16_ALWAYS {
-            if constexpr (gives_floats<Op>) {
-              return write_floats<F, 0>(row, place_of(i)) | uint64{write_floats<F, 2>(row, place_of(i))} << 32;
-            } else {
-              const float* const saved = Op::saves_terms ? terms + (i - start) : nullptr;
-              return row.has_first_stage() ? first_stage<F>(row, place_of(i), saved, known...)
-                                           : without_first_stage<F>(row, place_of(i));
-            }
-          };
+          const auto saved_at = [&](size_t i) HALF16_ALWAYS { return Op::saves_terms ? terms + (i - start) : nullptr; };
 
           open_block open[most_blocks];
           size_t count = 0;
-          for (size_t i = next; i < stop; i += F::size) {
-            const size_t column = (std::min)(i, last);
-            const uint64 registers = first_try(column);
-            open[count] = {column, registers};
-            count += size_t{registers != 0};
+          const auto try_blocks = [&](const auto& first_try) HALF16_ALWAYS {
+            for (size_t i = next; i < stop; i += F::size) {
+              const size_t column = (std::min)(i, last);
+              const uint64 registers = first_try(column);
+              open[count] = {column, registers};
+              count += size_t{registers != 0};
+            }
+          };
+          if (HALF16_UNLIKELY(!gives_floats<Op> && !row.has_first_stage())) {
+            try_blocks([&](size_t i) HALF16_ALWAYS { return without_first_stage<F>(row, place_of(i)); });
+          } else {
+            try_blocks([&](size_t i) HALF16_ALWAYS { return first_try<F>(row, place_of(i), saved_at(i)); });
           }
           for (size_t k = 0; k < count; ++k) {
-            if constexpr (!has_columns<Op> && !gives_floats<Op>) {
-              if (late.known()) open[k].registers = first_try(open[k].column, *late.known());
+            if constexpr (!gives_floats<Op>) {
+              if (HALF16_UNLIKELY(late.has_answers()))
+                open[k].registers = try_again<F>(row, late, open[k], place_of, saved_at);
             }
             late.prepare();
             finish_block<F>(late, open[k], end, place_of);
@@ -124,31 +124,20 @@ struct write_loop {
       const int top = top_bit(registers) / 16;
       const bool takes_two = top % 2 == 1 && uint16(registers >> 16 * (top - 1)) != 0 && late.takes_two_registers();
       const int part = top - int{takes_two};
-      registers &= (uint64{1} << 16 * part) - 1;
       const size_t i = block.column + size_t(part) * One::size;
-      if (i >= end) continue;
-      if (takes_two) {
-        late.template second_stage<Two>(place_of(i), end - i);
-      } else {
-        late.template second_stage<One>(place_of(i), end - i);
-      }
+      const bool is_done = i >= end || (takes_two ? late.template second_stage<Two>(place_of(i), end - i)
+                                                  : late.template second_stage<One>(place_of(i), end - i));
+      if (is_done) registers &= (uint64{1} << 16 * part) - 1;
     }
   }
 
   // The second stage, on registers Part and Part + 1 of a block.
   template <class F, int Part, class Op>
   HALF16_HOST_INLINE static uint32 write_floats(const typename Op::row& row, const row_place<Op>& place) {
-    using Target = typename F::target;
-    using Two = floats<Target, 0, 1>;
-    using packed = typename Target::packed_halves;
-    const auto y = row.second_stage(load_as_doubles<Two>(place.x + Part * Target::width), place.at);
-    const Two low = nearest_floats<Two>(y.low);
-    const Two high = nearest_floats<Two>(y.high);
-    prefetch<sizeof low>(place.out + Part * Target::width, 768);
-    low.store(place.out + Part * Target::width);
-    const uint32 first = Target::differences(packed(low.part[0]), packed(high.part[0]));
-    const uint32 second = Target::differences(packed(low.part[1]), packed(high.part[1]));
-    return uint32{first != 0} | uint32{second != 0} << 16;
+    using Two = floats<typename F::target, 0, 1>;
+    constexpr int first = Part * F::target::width;
+    prefetch<sizeof(Two)>(place.out + first, 768);
+    return write_doubles<Two>(place.out + first, row.second_stage(load_as_doubles<Two>(place.x + first), place.at));
   }
 
   // ready_to_narrow adds to the low half of a float, and the payload of a float's NaN could carry that into the sign.
@@ -162,59 +151,76 @@ struct write_loop {
     }
   }
 
-  // It takes a known_result, or none. A result is ready to narrow as it is.
-  template <class F, class Op, class... Known>
-  HALF16_HOST_INLINE static uint64 first_stage(const typename Op::row& row, const row_place<Op>& place,
-                                               [[maybe_unused]] const float* saved, const Known&... known) {
-    using T = typename Op::number;
-    const auto at =
-        place.at.map([](const auto* entries) HALF16_ALWAYS { return load_entries<F, format_of<T>>(entries); });
-    interval<F> y = row.first_stage(Op::saves_terms ? F::load(saved) : F::load(place.x), at);
-    ((y = known.put_in(y, F::load(place.x))), ...);
-    prefetch<F::size * sizeof(T)>(place.out, 768);  // A store must read its line first.
-    return write_pair<0>(place.out, y) | uint64{write_pair<2>(place.out, y)} << 32;
+  template <class F, class Op>
+  HALF16_HOST_INLINE static auto load_columns(const row_place<Op>& place) {
+    return place.at.map([](const auto* entries)
+                            HALF16_ALWAYS { return load_entries<F, typename Op::format>(entries); });
   }
 
-  // For a row whose steps could leave float's range. An estimate in double is within 2v as a float, as around_float
-  // needs, and that test is far quicker than rounding two doubles to 16 bits.
+  template <class F, class Op>
+  HALF16_HOST_INLINE static interval<F> first_stage(const typename Op::row& row, const row_place<Op>& place,
+                                                    [[maybe_unused]] const float* saved) {
+    return row.first_stage(Op::saves_terms ? F::load(saved) : F::load(place.x), load_columns<F>(place));
+  }
+
+  // A norm of bfloat16 has no first stage where its steps could leave float's range, and that is so of ordinary rows.
+  // They take the second in its place. Other rows that have none are left open.
+  template <class Op>
+  static constexpr bool has_stand_in = has_columns<Op>&& has_range_of_float<typename Op::format>;
+
+  template <class F, class Op>
+  HALF16_HOST_INLINE static interval<F> stand_in(const typename Op::row& row, const row_place<Op>& place) {
+    const auto at = load_columns<F>(place).map([](const F& entries) HALF16_ALWAYS { return as_doubles(entries); });
+    return ready_for_bfloat16<F>(row.second_stage(load_as_doubles<F>(place.x), at));
+  }
+
+  // Writes a block, and returns the registers that it leaves open.
+  template <class F, class Op>
+  HALF16_HOST_INLINE static uint64 first_try(const typename Op::row& row, const row_place<Op>& place,
+                                             [[maybe_unused]] const float* saved) {
+    if constexpr (gives_floats<Op>) {
+      return write_floats<F, 0>(row, place) | uint64{write_floats<F, 2>(row, place)} << 32;
+    } else {
+      return write_block(place.out, first_stage<F>(row, place, saved));
+    }
+  }
+
   template <class F, class Op>
   HALF16_HOST_INLINE static uint64 without_first_stage([[maybe_unused]] const typename Op::row& row,
                                                        [[maybe_unused]] const row_place<Op>& place) {
-    if constexpr (cpu_steps<Op>::has_estimate_in_double) {
-      using Format = typename Op::format;
-      const auto at =
-          place.at.map([](const auto* entries) HALF16_ALWAYS { return as_doubles(load_entries<F, Format>(entries)); });
-      const interval<F> y = around_float<Format>(nearest_floats<F>(row.in_double(load_as_doubles<F>(place.x), at)));
-      return write_pair<0>(place.out, y) | uint64{write_pair<2>(place.out, y)} << 32;
+    if constexpr (has_stand_in<Op>) {
+      return write_block(place.out, stand_in<F>(row, place));
     } else {
       return ~uint64{0};
     }
   }
 
-  template <int Part, class T, class F>
-  HALF16_HOST_INLINE static uint32 write_pair(T* out, const interval<F>& y) {
-    using Target = typename F::target;
-    if constexpr (has_range_of_float<format_of<T>>) {
-      typename Target::packed_halves low{};
-      typename Target::packed_halves high{};
-      Target::join_top_halves(low, y.low.part[Part], y.low.part[Part + 1]);
-      Target::join_top_halves(high, y.high.part[Part], y.high.part[Part + 1]);
-      Target::template write<false>(out + Part * Target::width, low);
-      return Target::differences(low, high);
-    } else {
-      return write_one<Part>(out, y) | write_one<Part + 1>(out, y) << 16;
-    }
+  template <class R, class F>
+  HALF16_HOST_INLINE static uint64 write_block(R* out, const interval<F>& y) {
+    prefetch<F::size * sizeof(R)>(out, 768);  // A store must read its line first.
+    return write_pair<0>(out, y) | uint64{write_pair<2>(out, y)} << 32;
   }
 
-  template <int Part, class T, class F>
-  HALF16_HOST_INLINE static uint32 write_one(T* out, const interval<F>& y) {
-    using Target = typename F::target;
-    typename Target::halves low{};
-    typename Target::halves high{};
-    Target::narrow(low, y.low.part[Part], format_of<T>{});
-    Target::narrow(high, y.high.part[Part], format_of<T>{});
-    Target::template write<false>(out + Part * Target::width, low);
-    return Target::differences(low, high);
+  // The first try again, with the answers that the late stages now have, on each half of a block that is open.
+  template <class F, class Op, class PlaceOf, class SavedAt>
+  HALF16_HOST_INLINE static uint64 try_again(const typename Op::row& row, const late_stages<Op>& late, open_block block,
+                                             const PlaceOf& place_of, const SavedAt& saved_at) {
+    using Two = floats<typename F::target, 0, 1>;
+    if (!has_stand_in<Op> && !row.has_first_stage()) return block.registers;
+    uint64 registers = 0;
+    for (size_t half = 0; half < 2; ++half) {
+      if (uint32(block.registers >> 32 * half) == 0) continue;
+      const size_t i = block.column + half * Two::size;
+      const row_place<Op> place = place_of(i);
+      const auto ends = [&]() HALF16_ALWAYS {
+        if constexpr (has_stand_in<Op>) {
+          if (!row.has_first_stage()) return stand_in<Two>(row, place);
+        }
+        return first_stage<Two>(row, place, saved_at(i));
+      };
+      registers |= uint64{write_pair<0>(place.out, late.put_answers_in(ends(), place))} << 32 * half;
+    }
+    return registers;
   }
 };
 

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "../softmax_operation.hpp"
+#include "pair_summing.hpp"
 #include "rough_exponentials.hpp"
 #include "row_group.hpp"
 
@@ -40,6 +41,16 @@ struct cpu_steps<softmax_operation<T, R, IsLog>> : plain_cpu_steps<softmax_opera
     } else {
       group.template find_sums<sum_loop>(serial, group.op, part, &facts.extent, &unused, {terms, 1, count});
     }
+  }
+
+  // The stage in pairs for row r, whose element `hard` needs it.
+  HALF16_HOST_FUNCTION static typename Op::pairs pairs_of(const row_group<Op>& group, size_t r, const T* hard,
+                                                          bool is_rough) {
+    const typename Op::extent& extent = group.facts[r].extent;
+    const auto sums =
+        run_on<pair_sum_loop>(group.set, group.in.row(r), group.in.cols(), extent.top(group.op.scale.is_negative()),
+                              group.op.scale.value, hard, is_rough);
+    return {group.op, group.length, extent, sums, is_rough ? rough_pair_exponential_error : pair_exponential_error};
   }
 
   HALF16_HOST_FUNCTION static void include_row(typename Op::exact& exact, const Op& op,
