@@ -156,7 +156,8 @@ TEST(GroupRows, OfAnyShapeEqualMpfr) {
                                      {"random", 7U},
                                      {"ties", 7U},
                                      {"midpoints", 5U},
-                                     {"awkward", 1U}}) {
+                                     {"awkward", 4U},
+                                     {"quick", 7U}}) {
     const std::vector<Case> cases = cases_of(family, 0, 1100);
     for (std::size_t i = 0; i < cases.size(); i += step) {
       // No three shapes in turn are all of blocks, or all of warps.

@@ -5,6 +5,7 @@
 #include <atomic>
 #include <cmath>
 #include <set>
+#include <stdexcept>
 #include <utility>
 
 #include "rows/batch.hpp"
@@ -247,26 +248,28 @@ TEST_P(Blocks, SpareSlowDouble) {
   }
 }
 
-// Copies of a row, end to end, have its mean and variance, and so its results. The first awkward one is of sines.
+// Copies of a row, end to end, have its mean and variance, and so its results.
 TEST_P(Blocks, FindTheExactMeanAtEachLength) {
-  const auto layer_norms = [](const char* family) {
-    std::vector<Case> cases = cases_of(family, 0, long_row);
-    const auto is_other = [](const Case& c) { return c.function != Function::layer_norm; };
-    cases.erase(std::remove_if(cases.begin(), cases.end(), is_other), cases.end());
-    return cases;
+  const auto first_layer_norm = [](const char* family, std::size_t shortest, std::size_t longest) {
+    for (const Case& c : cases_of(family, shortest, longest)) {
+      if (c.function == Function::layer_norm) return c;
+    }
+    throw std::runtime_error("there is no such layer_norm");
   };
-  const std::vector<Case> awkward = layer_norms("awkward");
+  // Sines; a sum that two doubles cannot hold; and a mean that only one tiny element moves from 1.
+  const Case awkward[] = {first_layer_norm("quick", 400, 400), first_layer_norm("awkward", 203, 203),
+                          first_layer_norm("awkward", 256, 256)};
   for (const auto& [length, rows] : {std::pair<std::size_t, std::size_t>{1200, 6}, {9000, 1}, {42'000, 1}}) {
-    for (const std::size_t i : {0, 3, 4}) {
-      Case c = awkward.at(i);
+    for (std::size_t i = 0; i < std::size(awkward); ++i) {
+      Case c = awkward[i];
       for (Values* const values : {&c.in, &c.weight, &c.bias, &c.right}) {
         const Values once = *values;
         while (!once.empty() && values->size() < length) values->insert(values->end(), once.begin(), once.end());
       }
-      const Layout layout{rows, i == 3 ? Output::in_place : Output::apart, 0, 0, i, i};
+      const Layout layout{rows, i == 1 ? Output::in_place : Output::apart, 0, 0, i, i};
       const auto count = subject::instructions_of([&] { EXPECT_NO_FAULTS(faults_in_batch(c, {}, layout)); });
       if (i != 0 || GetParam() != "simulated") continue;
-      const auto usual = instructions_for_rows_like(layer_norms("usual").at(0), c.in.size(), rows);
+      const auto usual = instructions_for_rows_like(first_layer_norm("usual", 0, SIZE_MAX), c.in.size(), rows);
       const auto elements = static_cast<double>(rows * c.in.size());
       std::printf("%s, rows of %zu sines: %.1f times the usual instructions, and %.2f in double for each element\n",
                   c.name().c_str(), c.in.size(), count.all / elements / usual.all, count.in_double / elements);

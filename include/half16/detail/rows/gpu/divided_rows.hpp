@@ -29,7 +29,7 @@ struct part_results {
 enum class pass {
   extent,     // only where the sums depend on it
   sums,       // and the extent, where they do not
-  exact_sum,  // only for has_mean. It ends early unless the row needs_exact_sum.
+  exact_sum,  // only for has_mean. It ends early unless the row needs_exact_mean.
   attempt,    // the first two stages
   pair_sums,  // This and the next are for divides_pair_stage, and end at once in a row that has no open output.
   retry,      // the stage in pairs
@@ -91,7 +91,7 @@ HALF16_ROWS_GLOBAL void divided_rows_kernel(Op op, row_length length, batch_for<
   const prepared_row<Op>& rough = passes.prepare(sum_over_parts(of_parts, parts, &Results::totals));
   if constexpr (has_mean<Op>) {
     if (now == pass::exact_sum) {
-      if (!needs_exact_sum(rough.row)) return;
+      if (!rough.row.needs_exact_mean()) return;
       const exact_row_sum<Op> sum = block.total_in_first(passes.exact_sum_of_thread());
       if (block.rank == 0) own.exact_sum = sum;
       return;

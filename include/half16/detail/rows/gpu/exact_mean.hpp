@@ -1,6 +1,6 @@
-// One more pass for layer_norm, where a row's sum was rounded, and its mean is nearer to some number of its format than
-// that error allows the first stage to tell. Every output near 0 would otherwise need the last stage. The pass finds
-// the exact sum, from which norm_row has the mean to twice the precision of double.
+// One more pass for a row of layer_norm that needs_exact_mean: its sum was rounded, and its mean is too near a number
+// of its format for that error. Every output near 0 would otherwise need the last stage. The pass finds the exact sum,
+// from which norm_row has the mean to twice the precision of double. Such a row is finite, as no NaN is near anything.
 //
 // The functions are static and out of line, which keeps the long integers out of a kernel's registers, even with -rdc.
 #pragma once
@@ -15,11 +15,6 @@ inline constexpr bool has_mean = is_same<typename Op::summer, moment_summer<true
 
 template <class Op>
 using exact_row_sum = exact_sum<typename Op::format, 1>;
-
-template <class Row>
-__device__ bool needs_exact_sum(const Row& row) {
-  return row.has_rough_mean() && !row.has_first_stage() && !row.is_nan();
-}
 
 // A thread among those that share a row, or a part of one.
 struct place_in_group {

@@ -59,14 +59,14 @@ class group_passes {
     return own_exact_sum({group_.rank, group_.size}, row_, part_);
   }
 
-  // `rough` itself, unless it needs_exact_sum. Then own_sum() gives each thread some of that sum.
+  // `rough` itself, unless it needs_exact_mean. Then own_sum() gives each thread some of the exact sum.
   template <class OwnSum>
   __device__ decltype(auto) with_exact_mean(const prepared_row<Op>& rough, [[maybe_unused]] OwnSum own_sum) const {
     if constexpr (has_mean<Op>) {
       const auto make = [&](const exact_row_sum<Op>& sum) {
         return prepared_row<Op>{rough.totals, row_from_exact_sum(op_, length_, rough.totals, sum)};
       };
-      return needs_exact_sum(rough.row) ? group_.make_from_total(own_sum(), make) : rough;
+      return rough.row.needs_exact_mean() ? group_.make_from_total(own_sum(), make) : rough;
     } else {
       return rough;
     }

@@ -75,7 +75,7 @@ class late_passes {
   __device__ HALF16_NOINLINE void write_exactly(const typename Op::exact& exact) const {
     auto stages = totals_.template make<typename Op::row>(op_, length_);
     if constexpr (has_mean<Op>) {
-      if (needs_exact_sum(stages)) stages = row_from_exact_sum(op_, length_, totals_, exact.sum);
+      if (stages.needs_exact_mean()) stages = row_from_exact_sum(op_, length_, totals_, exact.sum);
     }
     work_out(stages, true, [&](size_t i, const interval<quick_lane>& y) {
       const auto bits =

@@ -43,10 +43,10 @@ HALF16_ROWS_GLOBAL void short_rows_kernel(Op op, row_length length, batch_for<Op
     is_open[threadIdx.x] = false;
   }
   if constexpr (has_mean<Op>) {
-    const bool prepares_again = prepares && needs_exact_sum(rows[threadIdx.x].row);
+    const bool prepares_again = prepares && rows[threadIdx.x].row.needs_exact_mean();
     if (!block.all(!prepares_again)) {
       exact_row_sum<Op> sum{};
-      if (needs_exact_sum(rows[team].row)) sum = own_exact_sum({rank, teams.size()}, row);
+      if (rows[team].row.needs_exact_mean()) sum = own_exact_sum({rank, teams.size()}, row);
       sum = teams.total(sum, threadIdx.x);
       if (prepares_again) rows[threadIdx.x].row = row_from_exact_sum(op, length, rows[threadIdx.x].totals, sum);
       block.synchronize();
