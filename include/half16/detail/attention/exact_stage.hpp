@@ -44,7 +44,7 @@ class exact_stage {
     long_stage<H>(p_, at_, open_, sums).narrow_outputs(team_, order_[0].index());
     if (next_open_column(0) == p_.value_width) return;
     on_attention_stage(4);
-    for (int length = first_length;; length = clamped(2 * length, first_length, longest)) {
+    for (int length = first_length;; length = longer_than(length, longest)) {
       const size_t most_columns = Memory::most_bytes / bytes_of_column(length);
       for (size_t first = next_open_column(0); first < p_.value_width;) {
         const size_t count = clamped<size_t>(p_.value_width - first, 1, most_columns);
@@ -69,7 +69,7 @@ class exact_stage {
   static constexpr size_t bytes_of_digit = sum_of_groups::numbers * sizeof(uint32);
   static constexpr int first_length = 32;
   static constexpr int longest = Memory::longest;
-  static_assert(first_length <= longest && longest <= sum_of_groups::longest);
+  static_assert(first_length <= longest && longest <= greatest_length);
   static_assert(sizeof(long_sums) <= Memory::most_bytes &&
                 sizeof(column) + longest * bytes_of_digit <= Memory::most_bytes);
 

@@ -2,22 +2,19 @@
 // are at most 2^40 terms, and Σ |c| <= C = 2^Reach.
 //
 // It follows Horner's rule. Where the latest term has the exponent s, and that is D below the first, S is e^-s times
-// the sum so far. To go down by a gap g to the next term, S is multiplied by e^g. Taylor's series does that with short
-// factors alone, so a term of the series takes time linear in the length, and little memory.
+// the sum so far. To go down by a gap g to the next term, S is multiplied by e^g.
 //
-// 1. With L digits an operation errs by under u = 2^(65 - 32 L), and L <= 2^24. Before a step, |S| <= Z = C e^D.
-// 2. The series S (1 + g + g^2 / 2 + ...) has terms of one sign. A term t and all that follow it add up to at most
-//    |t| e^g, and also to at most Z e^g. So a term under 2^(-32 j) Z can do with j digits fewer, and the series can end
-//    with one that is under u Z. That, and each of the three operations for a term, then lose under u Z e^g.
-// 3. Step 5 keeps g under 23 L. Term n is at most (e g / n)^n Z, so the series has ended by n = 126 L < 2^31.
-// 4. An error in S grows as Z does. So after 2^40 steps, each of which loses under 2^34 u Z, S is off by under
-//    2^75 u C e^D. The terms of F that have not come yet would add at most C e^-g. Where |S| is at least twice each of
-//    these two, F has its sign.
-// 5. Once the error could reach C, the length is too short. That, or an end without a sign, can only happen if
-//    |F| < 2^(Reach + 144 - 31.97 L) e^s for the first s. So a sum that is not 0 gets its sign as L grows.
+// 1. With L digits an operation errs by under u = 2^(65 - 32 L), and L <= 2^24. Always |S| <= Z = C e^D.
+// 2. Step 4 keeps D + g under 23 L < 2^29. With its exponential, its product and its addition, a step loses under
+//    (2^20 max(1, g) + 3) u of the Z that follows it. An error in S grows as Z does, and the gaps add up to D. So after
+//    2^40 steps S is off by under 2^61 u C e^D.
+// 3. The terms of F that have not come yet would add at most C e^-g. Where |S| is at least twice each of these two, F
+//    has its sign.
+// 4. Once the error could reach C, the length is too short. That, or an end without a sign, can only happen if
+//    |F| < 2^(Reach + 130 - 31.97 L) e^s for the first s. So a sum that is not 0 gets its sign as L grows.
 #pragma once
 
-#include "../format/long_view.hpp"
+#include "../exact/growing_exponential.hpp"
 #include "key_scores.hpp"
 
 namespace h16::detail {
@@ -25,8 +22,7 @@ namespace h16::detail {
 template <int Reach>
 class falling_sum {
  public:
-  static constexpr int longest = 1 << 24;
-  static constexpr size_t numbers = 3;  // S, a term of the series, and a spare
+  static constexpr size_t numbers = 3;  // S, e^g, and a spare
 
   // `digits` has room for that many numbers of this length.
   HALF16_INLINE falling_sum(uint32* digits, int length) : digits_(digits), length_(length) {}
@@ -45,8 +41,8 @@ class falling_sum {
     state_ = state::unproven;
   }
 
-  // The next term is that much lower. Afterwards it may turn out not to be needed.
-  HALF16_OUT_OF_LINE void descend(const long_score& gap) {
+  // The next term is that much lower. Afterwards it may turn out not to be needed. This changes `gap`.
+  HALF16_OUT_OF_LINE void descend(long_score& gap) {
     const wide_lane g = nearest_double(gap);
     if (exceeds(error_bits()) && exceeds(Reach - g * log2_of_e_or_less)) {
       state_ = state::proven;
@@ -76,9 +72,9 @@ class falling_sum {
     return {digits_ + index * size_t(length_), digits_ + (numbers - 1) * size_t(length_), length_, shape};
   }
 
-  // Step 4: S is off by under 2 to this power.
+  // Step 2: S is off by under 2 to this power.
   [[nodiscard]] HALF16_INLINE wide_lane error_bits() const {
-    return fma(wide_lane(depth_), log2_of_e_or_more, double(Reach + 140 - 32 * length_));
+    return fma(wide_lane(depth_), log2_of_e_or_more, double(Reach + 126 - 32 * length_));
   }
 
   // Whether |S| is at least twice 2^bits. One more bit covers the roundings of `bits`.
@@ -86,18 +82,11 @@ class falling_sum {
     return sign() != 0 && holds(bits <= double(shape_.exponent(digits_) - 2));
   }
 
-  // Step 2.
-  HALF16_INLINE void multiply_by_exponential(const long_score& gap) {
+  HALF16_INLINE void multiply_by_exponential(long_score& gap) {
+    long_view factor = number(1);
+    set_to_exponential(factor, gap);
     long_view sum = number(0, shape_);
-    long_view term = number(1);
-    term.add(sum);
-    const int size = Reach + int(value_of(wide_lane(depth_) * log2_of_e_or_less));  // 2^size <= Z
-    for (uint32 n = 1; term.exponent() >= size + 65 - 32 * length_; ++n) {
-      term.set_capacity(length_ - clamped((size - 1 - term.exponent()) / 32, 0, length_));
-      term.multiply(gap);
-      term.divide(n);
-      sum.add(term);
-    }
+    sum.multiply(factor);
     shape_ = sum.shape();
   }
 

@@ -3,21 +3,16 @@
 
 #include "../exact/double_pair.hpp"
 #include "../exact/exact_sum.hpp"
+#include "../exact/growing_exponential.hpp"
 #include "../exact/sum_error.hpp"
 #include "../exact/units.hpp"
 #include "../exact/widening.hpp"
-#include "../format/long_float.hpp"
 #include "attention_problem.hpp"
 
 namespace h16::detail {
 
 // It holds any score exactly, and the difference of two: their bits lie between 2^-415 and 2^394.
 using long_score = long_float<31>;
-
-template <int Capacity>
-HALF16_INLINE wide_lane nearest_double(const long_float<Capacity>& x) {
-  return wide_lane::from_bits(x.leading_part().template rounded<binary64>(x.sign() < 0));
-}
 
 // Returns the double nearest x, and leaves the rest in x.
 HALF16_INLINE wide_lane take_nearest_double(long_score& x) {

@@ -16,6 +16,8 @@ class long_view {
 
   [[nodiscard]] HALF16_INLINE const uint32* digits() const { return digits_; }
   [[nodiscard]] HALF16_INLINE long_shape shape() const { return shape_; }
+  [[nodiscard]] HALF16_INLINE int capacity() const { return capacity_; }
+  [[nodiscard]] HALF16_INLINE int sign() const { return shape_.sign(); }
   [[nodiscard]] HALF16_INLINE int exponent() const { return shape_.exponent(digits_); }
 
   // For the results that follow. The memory must have room for it.
@@ -26,10 +28,16 @@ class long_view {
     keep(add_digits(spare_, capacity_, digits(), shape_, x.digits(), x.shape()));
   }
   template <class Long>
+  HALF16_INLINE void subtract(const Long& x) {
+    long_shape negative = x.shape();
+    negative.is_negative = !negative.is_negative;
+    keep(add_digits(spare_, capacity_, digits(), shape_, x.digits(), negative));
+  }
+  template <class Long>
   HALF16_INLINE void multiply(const Long& x) {
     keep(multiply_digits(spare_, capacity_, digits(), shape_, x.digits(), x.shape()));
   }
-  HALF16_INLINE void divide(uint32 divisor) { keep(divide_digits(spare_, capacity_, digits(), shape_, divisor)); }
+  HALF16_OUT_OF_LINE void divide(uint32 divisor) { keep(divide_digits(spare_, capacity_, digits(), shape_, divisor)); }
 
  private:
   HALF16_INLINE void keep(long_shape result) { shape_ = copy_leading(digits_, capacity_, spare_, result); }

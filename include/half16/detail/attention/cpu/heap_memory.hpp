@@ -20,7 +20,7 @@ class HALF16_PER_FLAGS heap_memory {
  public:
   static constexpr size_t most_ranked_keys = size_t{1} << 21;
   static constexpr size_t most_bytes = size_t{1} << 28;
-  static constexpr int longest = 1 << 24;  // No call would live to need more.
+  static constexpr int longest = greatest_length;
 
   HALF16_HOST_FUNCTION ranked_key* take_ranked_keys(size_t count) {
     return keys_.emplace(count * sizeof(ranked_key)).as<ranked_key>();
