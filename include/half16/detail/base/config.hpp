@@ -92,6 +92,13 @@
 #define HALF16_CALLS_EITHER_SIDE
 #endif
 
+// Before a loop on a rare path. A kernel has the registers of its greediest call, even one that it never makes.
+#if defined(__CUDA_ARCH__)
+#define HALF16_ROLLED_ON_GPU _Pragma("unroll 1")
+#else
+#define HALF16_ROLLED_ON_GPU
+#endif
+
 // For inline variables. GCC would otherwise make unique symbols, which keep a shared library from being unloaded.
 #if defined(__GNUC__) && defined(__ELF__)
 #define HALF16_HIDDEN __attribute__((__visibility__("hidden")))

@@ -32,6 +32,7 @@ HALF16_OUT_OF_LINE constexpr long_shape copy_leading(Digit* to, int capacity, co
   while (x.length > 0 && from[x.length - 1] == 0) --x.length;
   int first = x.length > capacity ? x.length - capacity : 0;
   while (first < x.length && from[first] == 0) ++first;
+  HALF16_ROLLED_ON_GPU
   for (int i = first; i < x.length; ++i) to[i - first] = from[i];
   return {x.length - first, x.place + first, x.is_negative};
 }
@@ -45,12 +46,14 @@ HALF16_OUT_OF_LINE constexpr long_shape add_digits(Digit* to, int capacity, cons
   const int length = clamped(end - (a.place < b.place ? a.place : b.place), 1, capacity);
   const int64 relative_sign = a.is_negative == b.is_negative ? 1 : -1;
   int64 carry = 0;
+  HALF16_ROLLED_ON_GPU
   for (int i = 0; i < length; ++i) {
     carry += a.digit_at(a_digits, end - length + i) + relative_sign * b.digit_at(b_digits, end - length + i);
     to[i] = Digit(carry);
     carry >>= 32;
   }
   int64 borrow = 0;
+  HALF16_ROLLED_ON_GPU
   for (int i = 0; carry < 0 && i < length; ++i) {
     borrow -= to[i];
     to[i] = Digit(borrow);
@@ -68,6 +71,7 @@ HALF16_OUT_OF_LINE constexpr long_shape multiply_digits(Digit* to, int capacity,
   uint64 low = 0;
   for (int column = dropped > 2 ? dropped - 2 : 0; column < columns; ++column) {
     uint64 high = 0;
+    HALF16_ROLLED_ON_GPU
     for (int i = column < b.length ? 0 : column - b.length + 1; i <= column && i < a.length; ++i) {
       const uint64 product = uint64{a_digits[i]} * b_digits[column - i];
       low += product;
@@ -84,6 +88,7 @@ HALF16_INLINE constexpr long_shape divide_digits(Digit* to, int capacity, const 
                                                  uint32 divisor) {
   const int place = x.end() - capacity;
   uint64 rest = 0;
+  HALF16_ROLLED_ON_GPU
   for (int i = capacity - 1; i >= 0; --i) {
     rest = rest << 32 | x.digit_at(digits, place + i);
     to[i] = Digit(rest / divisor);
@@ -175,5 +180,15 @@ class long_float {
 
 // It holds any int64, or any double.
 using short_float = long_float<3>;
+
+// These two are out of line, so that their operand takes no room in the caller's frame. A uint64 is a double's bits.
+template <class Long>
+HALF16_OUT_OF_LINE void add_double(Long& sum, uint64 x) {
+  sum.add(short_float::from_bits<binary64>(x));
+}
+template <class Long>
+HALF16_OUT_OF_LINE void multiply_by_double(Long& product, uint64 x) {
+  product.multiply(short_float::from_bits<binary64>(x));
+}
 
 }  // namespace h16::detail

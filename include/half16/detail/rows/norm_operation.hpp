@@ -43,10 +43,10 @@ class exact_norm {
     if (square.sign() == 0) return format::nan;
 
     long_float<28> product{int64(n)};
-    multiply_by(product, widen<binary64, format>(x.bits()));
+    multiply_by_double(product, widen<binary64, format>(x.bits()));
     subtract_sum(product);
     const int sign_of_z = product.sign();
-    multiply_by(product, weight);
+    multiply_by_double(product, weight);
     const int sign = product.sign();
     if (sign == 0 || epsilon == binary64::infinity || !is_finite(weight) || !is_finite(bias)) {
       // Only the sign of z matters, and whether it is zero. So this fma is exact.
@@ -80,9 +80,6 @@ class exact_norm {
     square.add(of_epsilon);
   }
   HALF16_OUT_OF_LINE void subtract_sum(long_float<28>& from) const { from.subtract(sum.template as<long_float<13>>()); }
-  HALF16_OUT_OF_LINE static void multiply_by(long_float<28>& product, uint64 x) {
-    product.multiply(short_float::from_bits<binary64>(x));
-  }
   HALF16_OUT_OF_LINE static int side_of(const short_float& boundary, uint64 bias, int sign,
                                         const long_float<28>& squared_product, const long_float<24>& square) {
     long_float<44> rise(boundary);
@@ -130,6 +127,7 @@ struct norm_operation {
   using ties = norm_ties<format, format_of<W>, Centers>;
   using pairs = no_pairs;  // The last stage's sums are quick.
   using exact = exact_norm<T, Centers>;
+  using longer = no_longer_stage;
 
   static constexpr uint16 padding = 0;
   static constexpr bool sums_need_extent = false;
