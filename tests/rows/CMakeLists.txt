@@ -37,7 +37,8 @@ half16_end_of_quick_tests()
 
 # Under -ffast-math, a recent clang drops a cast to float and back. tools/lint brings this one.
 find_program(HALF16_RECENT_CLANG clang++-22)
-half16_add_test(rows.bounds bounds_test.cpp pair_bounds_test.cpp OPTIONS -O1 LIBRARIES half16_reference)
+half16_add_test(rows.bounds bounds_test.cpp pair_bounds_test.cpp long_bounds_test.cpp OPTIONS -O1
+                LIBRARIES half16_reference)
 half16_add_test(rows.bounds_recent_clang bounds_test.cpp COMPILER ${HALF16_RECENT_CLANG} OPTIONS -O2 -ffast-math)
 
 half16_add_row_cases(_bfloat16 bfloat16 alone 1)

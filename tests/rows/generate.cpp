@@ -366,27 +366,31 @@ void write_softmax_ties() {
 
 // Most are short, but each way of dividing a row among threads and blocks gets some that need each late stage.
 std::size_t straddles_length(int depth, int variant) {
-  const std::map<int, std::size_t> by_depth{{50, 700},   {54, 3000},          {60, 9000},  {70, 42000},
-                                            {110, 3000}, {80, three_threads}, {150, 9000}, {120, 42000}};
+  const std::map<int, std::size_t> by_depth{{50, 700},           {54, 3000},  {60, 9000},   {70, 42000}, {110, 3000},
+                                            {80, three_threads}, {150, 9000}, {120, 42000}, {240, 9000}, {250, 42000}};
   return variant == 0 && by_depth.count(depth) != 0 ? by_depth.at(depth) : 4 + below(20);
+}
+
+Straddle softmax_straddle(Function function, int depth, int variant) {
+  const float scale = variant == 0 ? 1 : any_of({1.0F, -1.0F, 0.088388346F, -3.3F, 100.0F});
+  const std::size_t length = straddles_length(depth, variant);
+  const std::size_t unmasked =
+      std::min<std::size_t>(length, depth < 200 ? 300 : 20);  // The late stages are slow on each.
+  CountedRow row = random_row(function, unmasked, {2 / std::fabs(scale)}, 24);
+  row.parameter = scale;
+  row.append(input.masked(), static_cast<long long>(3 + length - unmasked));
+  // The target is a second top; an element whose share is nearly the least; or a top whose share is nearly all.
+  const double far = -(output.type().least_power() + 6 + static_cast<int>(below(8))) * std::log(2.0);
+  const double offset = variant == 0 ? 0 : variant == 1 ? -far : function == Function::softmax ? 3 : far;
+  row.append(input.nearest(top_of(row) + offset / scale));
+  return straddle_with_terms(row, row.in.size() - 1, depth);
 }
 
 void write_softmax_straddles() {
   for (const Function function : softmaxes) {
     for (const int depth : {14, 17, 19, 21, 23, 26, 32, 44, 50, 54, 60, 70, 80, 90, 100, 110, 120, 150}) {
       for (int variant = 0; variant < 3; ++variant) {
-        if (depth <= output.fraction_bits()) continue;
-        const float scale = variant == 0 ? 1 : any_of({1.0F, -1.0F, 0.088388346F, -3.3F, 100.0F});
-        const std::size_t length = straddles_length(depth, variant);
-        const std::size_t unmasked = std::min<std::size_t>(length, 300);  // The last stage is slow on each of these.
-        CountedRow row = random_row(function, unmasked, {2 / std::fabs(scale)}, 24);
-        row.parameter = scale;
-        row.append(input.masked(), static_cast<long long>(3 + length - unmasked));
-        // The target is a second top; an element whose share is nearly the least; or a top whose share is nearly all.
-        const double far = -(output.type().least_power() + 6 + static_cast<int>(below(8))) * std::log(2.0);
-        const double offset = variant == 0 ? 0 : variant == 1 ? -far : function == Function::softmax ? 3 : far;
-        row.append(input.nearest(top_of(row) + offset / scale));
-        write("midpoints", straddle_with_terms(row, row.in.size() - 1, depth));
+        if (depth > output.fraction_bits()) write("midpoints", softmax_straddle(function, depth, variant));
       }
     }
   }
@@ -396,6 +400,21 @@ void write_softmax_straddles() {
     CountedRow row = row_of(Function::log_softmax, 3, {input.negated(1), input.nearest(-64) + 1});
     write("midpoints", straddle_with_terms(row, 1, depth));
   }
+}
+
+// Rows that no fixed precision of about 210 bits decides. The "deepest" are beyond the digits that a warp has.
+void write_deep_straddles() {
+  for (const Function function : softmaxes) {
+    for (int variant = 0; variant < 3; ++variant)
+      write("deep", softmax_straddle(function, 230 + 90 * variant, variant));
+    write("deep", softmax_straddle(function, function == Function::softmax ? 250 : 240, 0));
+    write("deepest", softmax_straddle(function, 1200, 0));
+  }
+  // The logarithm is nearly half a step, so several elements and their copies are beside midpoints at once.
+  if (input != output) return;
+  CountedRow row = row_of(Function::log_softmax, 1, {0});
+  for (int i = 1; i < 4; ++i) row.append(input.nearest(-past_whole() - 2 * i), i);
+  write("deep", straddle_with_terms(row, 1, 260));
 }
 
 void write_norm_straddles() {
@@ -604,6 +623,7 @@ void write_families(std::array<Format, 3> formats, const char* activations, int 
   if (has_softmaxes) write_awkward_softmaxes();
   write_rows_full_of_ties();
   write_half_ties();
+  for (int round = 0; has_softmaxes && round < rounds; ++round) write_deep_straddles();
 }
 
 }  // namespace

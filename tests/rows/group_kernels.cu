@@ -23,9 +23,10 @@ __device__ h16::status run(const GroupCall& c, const void* in, void* out) {
   const auto* const bias = reinterpret_cast<const float*>(c.bias);
   switch (c.function) {
     case 0:
-      return device::block_row_softmax(static_cast<const float*>(in), static_cast<float*>(out), c.n, c.parameter);
+      return device::warp_row_softmax(static_cast<const float*>(in), static_cast<float*>(out), c.n, c.parameter,
+                                      c.width);
     case 1:
-      return device::warp_row_log_softmax(halves, static_cast<float*>(out), c.n, c.parameter, c.width);
+      return device::block_row_log_softmax(halves, static_cast<float*>(out), c.n, c.parameter);
     case 2:
       return device::block_row_rms_norm(halves, static_cast<Half*>(out), c.n, weight, c.parameter);
     default:

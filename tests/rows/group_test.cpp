@@ -45,7 +45,7 @@ std::string ptx() {
 }
 
 bool has_call(const Case& c, Shape shape) {
-  const bool is_of_block = c.function == Function::softmax || c.function == Function::rms_norm;
+  const bool is_of_block = c.function == Function::log_softmax || c.function == Function::rms_norm;
   return is_of_block == (shape.width == 0) && (c.input == exact::float32) == (c.function == Function::softmax);
 }
 
@@ -144,6 +144,14 @@ void check_refusals(Kernels& kernels, const Case& c, Shape shape) {
   if (c.function == Function::layer_norm) expect(status::misaligned, [](GroupCall& g) { ++g.bias; });
 }
 
+// A warp has too few digits for this row, and gives NaN for the outputs that are beside the midpoint: those of the top.
+void check_limit_of_digits(Kernels& kernels, Case c) {
+  Bits top = c.in[0];
+  for (const Bits x : c.in) top = c.input.value(x) > c.input.value(top) ? x : top;
+  for (std::size_t i = 0; i < c.in.size(); ++i) c.right[i] = c.in[i] == top ? c.output.quiet_nan() : c.right[i];
+  check(kernels, c, {4, 1, 1, 4}, 1);
+}
+
 // One test, so that NVRTC compiles once.
 TEST(GroupRows, OfAnyShapeEqualMpfr) {
   if (!harness::supports_architecture(architecture)) GTEST_SKIP() << "this GPU is too old for the build";
@@ -156,6 +164,7 @@ TEST(GroupRows, OfAnyShapeEqualMpfr) {
                                      {"random", 7U},
                                      {"ties", 7U},
                                      {"midpoints", 5U},
+                                     {"deep", 9U},
                                      {"awkward", 4U},
                                      {"quick", 7U}}) {
     const std::vector<Case> cases = cases_of(family, 0, 1100);
@@ -169,6 +178,8 @@ TEST(GroupRows, OfAnyShapeEqualMpfr) {
       }
     }
   }
+  // Floats get there in the fewest elements.
+  if (const Case c = cases_of("deepest")[0]; c.input == exact::float32) check_limit_of_digits(kernels, c);
   for (const Shape shape : {Shape{32, 1, 1, 32}, {96, 1, 1, 0}}) {
     for (const Case& c : cases_of("lengths", 8, 8)) {
       if (has_call(c, shape)) check_refusals(kernels, c, shape);

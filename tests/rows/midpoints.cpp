@@ -5,7 +5,7 @@ namespace {
 
 template <class Operation, class... Arguments>
 Real finely(Operation operation, const Arguments&... arguments) {
-  return with_precision(384, MPFR_RNDN, operation, arguments...);
+  return with_precision(1408, MPFR_RNDN, operation, arguments...);
 }
 
 double roughly(const Real& x) { return mpfr_get_d(x.get(), MPFR_RNDN); }
@@ -54,13 +54,13 @@ Straddle straddle_with_terms(CountedRow row, std::size_t target, int depth) {
   const double midpoint = next_midpoint(row.output, roughly(is_log ? finely(mpfr_log, share) : share), -1);
   const Real wanted_share = is_log ? finely(mpfr_exp, Real(midpoint)) : Real(midpoint);
   Real lacking = finely(mpfr_sub, finely(mpfr_div, term(row.in[target]), wanted_share), total);
-  const double enough = std::ldexp(roughly(total) * (is_log ? -midpoint : 1), -depth);
+  const double log_of_enough = std::log(roughly(total) * (is_log ? -midpoint : 1)) - depth * std::log(2.0);
 
   while (true) {
-    const double gap = roughly(lacking);
+    const double log_of_gap = roughly(reference::evaluate(mpfr_log, lacking));
     const auto [smaller, larger] =
-        around(row.input, top + std::log(std::min(gap, 0.99)) / row.parameter, -row.parameter);
-    if (gap < enough) {
+        around(row.input, top + std::min(log_of_gap, std::log(0.99)) / row.parameter, -row.parameter);
+    if (log_of_gap < log_of_enough) {
       CountedRow past = row;
       past.append(larger);
       return checked({row, past}, target);

@@ -12,6 +12,7 @@ using Straddle = std::array<CountedRow, 2>;
 
 // Appends terms to a row of softmax or log_softmax, each the largest that fits, until output `target` is within
 // 2^-depth of a midpoint, relative to its size. That output must be finite, and not the least that the format has.
+// The depth may be up to 1,300.
 Straddle straddle_with_terms(CountedRow row, std::size_t target, int depth);
 
 enum class Boundary { midpoint, cancellation };

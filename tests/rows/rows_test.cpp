@@ -14,8 +14,8 @@
 
 namespace {
 
-std::atomic<std::size_t> entered[5];  // by stage
-int last_allowed_stage = 4;
+std::atomic<std::size_t> entered[6];  // by stage
+int last_allowed_stage = 5;
 
 }  // namespace
 
@@ -137,6 +137,18 @@ TEST_P(Batches, InPlace) {
   }
 }
 
+// Each comes twice, on either side of a midpoint. The long ones are a block's, or are shared among blocks.
+TEST_P(Results, BeyondAFixedPrecision) {
+  const std::vector<Case> cases = cases_of("deep");
+  for (std::size_t i = 0; i < cases.size(); ++i) {
+    if (subject::case_step() > 1 && (i % 5 != 1 || cases[i].input != cases[i].output)) continue;
+    const bool is_in_place = (i + i / 2) % 2 == 0;
+    EXPECT_NO_FAULTS(faults_in_batch(cases[i], {}, {1, is_in_place ? Output::in_place : Output::apart}));
+  }
+}
+
+TEST(Long, RowsThatNeedOverAThousandBits) { EXPECT_NO_FAULTS(faults_alone(cases_of("deepest"))); }
+
 TEST_P(Batches, OfAFewLongRows) { expect_same_in_batches(cases_of("lengths", 50257, 50257), 1, 2); }
 
 TEST_P(Batches, WhoseInputRowsOverlap) {
@@ -164,6 +176,7 @@ TEST_P(Tensors, OfSeededShapesAndStrides) {
 TEST_P(Tensors, WhoseRowsNeedTheLateStages) {
   expect_same_in_tensors(sample_of("midpoints", 0, 500), 3, 6);
   expect_same_in_tensors(sample_of("ties", 0, 500), 7, 6);
+  expect_same_in_tensors(cases_of("deep", 0, 500), 1 + 6 * subject::case_step(), 2);
 }
 
 TEST_P(Tensors, OfAFewLongRows) {
@@ -424,7 +437,7 @@ TEST_P(Stages, AreEachReachedAndNeeded) {
       last_allowed_stage = stage;
       const auto count =
           std::count_if(cases.begin(), cases.end(), [](const Case& c) { return !faults_alone({c}).empty(); });
-      last_allowed_stage = 4;
+      last_allowed_stage = 5;
       return count;
     };
     const int first = variant.output == exact::float32 ? 2 : 1;
@@ -436,6 +449,22 @@ TEST_P(Stages, AreEachReachedAndNeeded) {
       EXPECT_LT(wrong, std::exchange(wrong_before, wrong)) << variant.name() << ", stage " << stage;
     }
     EXPECT_EQ(wrong_before, 0) << variant.name();
+  }
+}
+
+// Stage 5 is a softmax's alone, and only for what stage 4 can neither prove nor reason out.
+TEST_P(Stages, OfGrowingPrecisionIsReachedOnlyWhereNeeded) {
+  for (const Case& variant : cases_of("lengths", 1, 1)) {
+    if (is_norm(variant.function)) continue;
+    for (const char* family : {"known", "ties", "midpoints"}) {
+      EXPECT_NO_FAULTS(faults_alone(cases_for(variant, family)));
+      EXPECT_EQ(entered[5], 0U) << variant.name() << ", " << family;
+    }
+    for (const Case& c : cases_for(variant, "deep")) {
+      entered[5] = 0;
+      EXPECT_NO_FAULTS(faults_alone({c}));
+      EXPECT_GT(entered[5], 0U) << c.label;
+    }
   }
 }
 

@@ -1,4 +1,4 @@
-// The exponential in long numbers, for a last stage that compares sums of them.
+// The exponential in long numbers, for a stage that compares sums of them.
 #pragma once
 
 #include "../math/long_functions.hpp"
@@ -12,8 +12,7 @@ namespace h16::detail {
 // 2. expm1_after_halving halves it at most 20 times, to under 2^-11, and its result is within 8d.
 // 3. Each of at most 20 squarings doubles the error, and adds at most 2d. So a term is within 2^20 (8d + 2d) + 2^9 d,
 //    which is under 2^-231.
-// 4. Adding up at most 2^40 positive terms adds 2^40 d. So a sum is within 2^-214, and a comparison is right unless its
-//    two sides agree to more than 208 bits.
+// 4. Adding up at most 2^40 positive terms adds 2^40 d. So a sum is within 2^-214.
 using precise = long_float<10>;
 inline constexpr int series_bits = 11;
 

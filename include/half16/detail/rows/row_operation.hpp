@@ -22,8 +22,11 @@
 //   pairs              the third stage, in pairs of doubles, or no_pairs. A summer<D> from (op, extent) takes add(x)
 //                      over the whole row, and its total() is the `sums`. From (op, row_length, extent, sums),
 //                      narrow(interval, x) then decides nearly all that is still open.
-//   exact              the last stage. After include(op, extent, x) and add(other) over the whole row, result(...)
-//                      rounds any output.
+//   exact              the fourth stage. After include(op, extent, x) and add(other) over the whole row, result(...)
+//                      rounds any output, or gives NaN for one that needs the next.
+//   longer             the fifth, in numbers of any length, or no_longer_stage. From (digits, length), it takes
+//                      include(op, extent, x) over the whole row. exact.result_by(it, ...) then gives NaN only if that
+//                      length is too short.
 //
 // A record names its members, and has map(f), which gives the record of f's results.
 #pragma once
@@ -80,6 +83,7 @@ struct no_columns {
 };
 
 struct no_pairs {};
+struct no_longer_stage {};
 
 // Where outputs lie, as narrowed_by takes it: both hold on the boundary, and neither where that is not known.
 template <class D>
@@ -104,6 +108,9 @@ inline constexpr bool has_columns = !is_same<decltype(Op::columns), no_columns>;
 
 template <class Op>
 inline constexpr bool has_pair_stage = !is_same<typename Op::pairs, no_pairs>;
+
+template <class Op>
+inline constexpr bool has_longer_stage = !is_same<typename Op::longer, no_longer_stage>;
 
 template <class Op>
 inline constexpr bool gives_floats = is_same<typename Op::output, float>;

@@ -99,10 +99,20 @@ class whole_block {
     return bit_cast<Partial>(of_block);
   }
 
+  // The shared memory in which Partials are added up. From the barrier after that until the barrier before the next
+  // such total, it is free for other work.
+  template <class Partial>
+  static constexpr int word_count_for_total = int{warp_size * sizeof(Partial) / sizeof(uint32)};
+  template <class Partial>
+  __device__ static uint32* words_for_total() {
+    __shared__ uint32 words[word_count_for_total<Partial>];
+    return &words[0];
+  }
+
   // Only rank 0 gets it. A barrier must come before the next call.
   template <class Partial>
   __device__ Partial total_in_first(const Partial& own) const {
-    __shared__ words_of<Partial> of_warp[warp_size];
+    auto* const of_warp = reinterpret_cast<words_of<Partial>*>(words_for_total<Partial>());
     const lane_group warp;
     const Partial in_warp = warp.total_in_first(own);
     if (warp.rank == 0) of_warp[rank / warp_size] = bit_cast<words_of<Partial>>(in_warp);

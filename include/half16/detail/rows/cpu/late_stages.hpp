@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "growing_stage.hpp"
 #include "known_answers.hpp"
 #include "row_group.hpp"
 #include "writing_ends.hpp"
@@ -27,7 +28,7 @@ struct row_place {
 
 // It reads the whole row again if it must, so no output may have landed on that.
 template <class Op>
-class late_stages {
+class HALF16_PER_FLAGS late_stages {
   using T = typename Op::number;
   using R = typename Op::output;
   static constexpr bool has_ties = !is_same<typename Op::ties, no_ties>;
@@ -120,9 +121,7 @@ class late_stages {
       if (has_learnt) {
         decide(one);
       } else if (on_row_stage(4)) {
-        const auto bits = (exact_ ? *exact_ : gather_exactly())
-                              .result(group_.op, group_.in.cols(), facts_->extent, copy_of_element(one.x),
-                                      one.at.map([](auto entry) { return copy_of_element(entry); }), ends);
+        const auto bits = in_long_numbers(one, ends);
         std::memcpy(static_cast<void*>(one.out), &bits, sizeof bits);
       }
       // Ties are usually of many elements, so knowing one would not pay.
@@ -134,7 +133,21 @@ class late_stages {
     return true;
   }
 
-  // Returns false if only the last stage is left.
+  // The fourth stage, and the fifth if that has no proof.
+  HALF16_HOST_FUNCTION bits_type<R> in_long_numbers(const row_place<Op>& one, output_ends<Op> ends) {
+    const typename Op::exact& exact = exact_ ? *exact_ : gather_exactly();
+    const T x = copy_of_element(one.x);
+    const auto bits = exact.result(group_.op, group_.in.cols(), facts_->extent, x,
+                                   one.at.map([](auto entry) { return copy_of_element(entry); }), ends);
+    if constexpr (has_longer_stage<Op>) {
+      if (bits == format_of<R>::nan && on_row_stage(5)) {
+        return longer_.result(exact, group_.op, facts_->extent, group_.in.row(r_), group_.in.cols(), x, ends);
+      }
+    }
+    return bits;
+  }
+
+  // Returns false if only the stages in long numbers are left.
   HALF16_HOST_FUNCTION bool learn_more([[maybe_unused]] const T* hard) {
     if (!ties_) {
       look_closer();
@@ -181,6 +194,7 @@ class late_stages {
   std::optional<typename Op::pairs> pairs_;
   bool are_pairs_rough_ = false;
   std::optional<typename Op::exact> exact_;
+  conditional<has_longer_stage<Op>, growing_stage<Op>, no_longer_stage> longer_;
   std::optional<known_result> known_;
 };
 

@@ -53,8 +53,10 @@ struct cpu_steps<softmax_operation<T, R, IsLog>> : plain_cpu_steps<softmax_opera
     return {group.op, group.length, extent, sums, is_rough ? rough_pair_exponential_error : pair_exponential_error};
   }
 
-  HALF16_HOST_FUNCTION static void include_row(typename Op::exact& exact, const Op& op,
-                                               const typename Op::extent& extent, const T* x, size_t n) {
+  // For `exact` and for `longer`.
+  template <class Sum>
+  HALF16_HOST_FUNCTION static void include_row(Sum& exact, const Op& op, const typename Op::extent& extent, const T* x,
+                                               size_t n) {
     // Equal elements are counted in a small table, since each term takes microseconds.
     struct tally {
       bits_type<T> bits;
