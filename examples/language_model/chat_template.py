@@ -1,24 +1,27 @@
 """Puts a question in a model's chat template, as transformers' apply_chat_template does."""
 
 import json
+import os
 import re
 from pathlib import Path
 from typing import Any, NoReturn
 
 from jinja2.sandbox import ImmutableSandboxedEnvironment
-from model_files import Refusal, about
+from model_files import Refusal, about, read_text
 
 
 def read_object(file: Path) -> dict[str, Any]:
+    """Empty if the file is absent. A broken link is not absent: without the file's tokens, the prompt would differ."""
+    text = read_text(file) if os.path.lexists(file) else "{}"
     with about(file):
-        return {**json.loads(file.read_bytes())} if file.exists() else {}
+        return {**json.loads(text)}
 
 
 def read_template(folder: Path, settings: dict[str, Any]) -> str:
     """transformers 5 gives the template a file of its own. Before, it was a setting, which could hold several."""
     file = folder / "chat_template.jinja"
-    if file.exists():
-        return file.read_text(encoding="utf-8-sig")
+    if os.path.lexists(file):
+        return read_text(file)
     template = settings.get("chat_template")
     if isinstance(template, list):
         template = {entry["name"]: entry["template"] for entry in template}.get("default")
@@ -27,8 +30,13 @@ def read_template(folder: Path, settings: dict[str, Any]) -> str:
     return template
 
 
-def special_tokens(settings: dict[str, Any]) -> dict[str, str]:
-    """Such as bos_token. Each is stored as its text, or as an object that holds it."""
+def special_tokens(folder: Path, settings: dict[str, Any]) -> dict[str, str]:
+    """Such as bos_token. Each is stored as its text, or as an object that holds it.
+
+    special_tokens_map.json overrides settings that are too old to list the added tokens, and is otherwise ignored.
+    """
+    if "added_tokens_decoder" not in settings:
+        settings = settings | read_object(folder / "special_tokens_map.json")
     texts = {key: value.get("content") if isinstance(value, dict) else value for key, value in settings.items()}
     return {key: text for key, text in texts.items() if key.endswith("_token") and isinstance(text, str)}
 
@@ -40,7 +48,7 @@ def raise_exception(message: str) -> NoReturn:
 def as_chat(folder: Path, question: str) -> str:
     """A template gets no clock, which would make the answer depend on the day."""
     settings = read_object(folder / "tokenizer_config.json")
-    tokens = special_tokens(read_object(folder / "special_tokens_map.json")) | special_tokens(settings)
+    tokens = special_tokens(folder, settings)
     environment = ImmutableSandboxedEnvironment(
         trim_blocks=True, lstrip_blocks=True, extensions=["jinja2.ext.loopcontrols"]
     )

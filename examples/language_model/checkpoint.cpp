@@ -15,6 +15,9 @@ Config read_config(Architecture architecture, const std::filesystem::path& folde
     model_folder::Settings settings(model_folder::read_object(file));
     return architecture == Architecture::gpt2 ? gpt2::read_config(settings) : llama::read_config(settings);
   });
+  const std::filesystem::path adapter = folder / "adapter_config.json";
+  model_folder::require(!model_folder::is_present(adapter),
+                        adapter.string() + ": the example applies no adapter, so merge it into the weights");
   config.end_tokens = model_folder::read_end_tokens(folder);
   return config;
 }

@@ -11,7 +11,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from chat_template import as_chat
-from model_files import Refusal, find_model, load_tokenizer
+from model_files import Refusal, about, find_model, load_tokenizer
 from tokenizers import CompiledTokenizer
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -67,7 +67,7 @@ def program_arguments(options: argparse.Namespace) -> list[str]:
     values = [options.dtype, options.isa, options.batch, options.tokens or (256 if options.chat else 32)]
     values += [options.temperature, 1 if options.top_p is None else options.top_p, options.seed or 0]
     values += ["last" if options.no_prompt_logits else "all"]
-    return [str(value) for value in values] + ([options.save_logits] if options.save_logits else [])
+    return [str(value) for value in values] + ([] if options.save_logits is None else [options.save_logits])
 
 
 @functools.cache
@@ -117,8 +117,9 @@ def main(architecture: str, words: list[str]) -> None:
     folder = find_model(options.model, options.chat, check_settings)
     tokenizer = load_tokenizer(folder)
     text = as_chat(folder, options.prompt) if options.chat else options.prompt
-    # A template writes its own special tokens.
-    prompt = tokenizer.encode(text, add_special_tokens=not options.chat, padding=None, truncation=None).ids
+    with about("the tokenizer cannot encode the prompt"):
+        # A template writes its own special tokens.
+        prompt = tokenizer.encode(text, add_special_tokens=not options.chat, padding=None, truncation=None).ids
     if options.threads:
         os.environ["OMP_NUM_THREADS"] = str(options.threads)
     arguments = [*command(folder), *program_arguments(options)]

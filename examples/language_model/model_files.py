@@ -24,6 +24,14 @@ def about(subject: object) -> Iterator[None]:
         raise Refusal(f"{subject}: {error}") from error
 
 
+def read_text(file: Path) -> str:
+    """Only of a regular file, since a pipe could keep it waiting for ever."""
+    with about(file):
+        if not file.is_file():
+            raise Refusal("no such file")
+        return file.read_text(encoding="utf-8-sig")
+
+
 def download(name: str, for_chat: bool, check_settings: Callable[[Path], None]) -> Path:
     """Fetches the files that are read, all from one commit. The settings are checked before the weights are fetched."""
     from huggingface_hub import errors, hf_hub_download  # It is slow to load, and a folder does not need it.
@@ -35,7 +43,7 @@ def download(name: str, for_chat: bool, check_settings: Callable[[Path], None]) 
 
     with about(failure):
         folder = Path(hf_hub_download(name, "config.json")).parent  # Named after the commit.
-        for file in ["generation_config.json", *(CHAT_FILES if for_chat else [])]:
+        for file in ["generation_config.json", "adapter_config.json", *(CHAT_FILES if for_chat else [])]:
             with contextlib.suppress(errors.EntryNotFoundError):
                 fetch(file)
     check_settings(folder)
@@ -60,5 +68,6 @@ def find_model(name: str, for_chat: bool, check_settings: Callable[[Path], None]
 
 def load_tokenizer(folder: Path) -> CompiledTokenizer:
     file = folder / "tokenizer.json"
+    text = read_text(file)
     with about(file):
-        return Tokenizer.from_str(file.read_text(encoding="utf-8-sig")).compile()
+        return Tokenizer.from_str(text).compile()

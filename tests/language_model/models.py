@@ -109,7 +109,7 @@ def fetch(name: str) -> Path:
 
 def front_end(architecture: str, *arguments: object) -> subprocess.CompletedProcess[str]:
     command = [sys.executable, "-B", FRONT_END, architecture, "--program", PROGRAMS[0], *map(str, arguments)]
-    return subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
+    return subprocess.run(command, capture_output=True, text=True, errors="replace", check=False, timeout=600)
 
 
 def generate(

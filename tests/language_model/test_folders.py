@@ -3,11 +3,12 @@
 import json
 import runpy
 import shutil
+import subprocess
 from pathlib import Path
 from unittest import mock
 
 from huggingface_hub.errors import EntryNotFoundError
-from models import FRONT_END, TINY, InTinyFolder, generate, seeded, tiny_tensors
+from models import FRONT_END, PROGRAMS, TINY, InTinyFolder, generate, seeded, tiny_tensors
 from safetensors.numpy import save_file
 
 WTE, HEAD = "wte.weight", "lm_head.weight"
@@ -49,7 +50,7 @@ class Folders(InTinyFolder):
         save_file(tiny_tensors(), self.model)  # The one file comes first.
         self.assertEqual(self.result(), self.usual)
 
-    def test_downloads_the_shards_and_the_end_tokens(self) -> None:
+    def test_downloads_the_shards_the_end_tokens_and_the_sign_of_an_adapter(self) -> None:
         self.write_shards()
         cache = self.folder / "cache"
 
@@ -70,6 +71,10 @@ class Folders(InTinyFolder):
         self.assertEqual(held_weights, [False])
         self.generation.write_text(json.dumps({"eos_token_id": self.usual[0][0]}))
         self.assertEqual(self.result(find_model("tests/tiny", False, check_settings))[0], self.usual[0][:1])
+        (self.folder / "adapter_config.json").write_text("{}")
+        fetched = find_model("tests/tiny", False, check_settings)
+        of_settings = subprocess.run([PROGRAMS[0], "gpt2", fetched], capture_output=True, text=True, check=False)
+        self.assertIn("applies no adapter", of_settings.stderr)
 
     def test_a_tied_tensor_may_have_either_name_or_both(self) -> None:
         tensors = tiny_tensors()

@@ -8,7 +8,7 @@ import sys
 from unittest import mock
 
 import numpy as np
-from models import FRONT_END, TINY_LLAMA, TINY_PROMPT, InTinyFolder, generate, llama_tensors
+from models import FRONT_END, PROGRAMS, TINY_LLAMA, TINY_PROMPT, InTinyFolder, generate, llama_tensors
 from safetensors.numpy import save_file
 
 WORDS = "model.embed_tokens.weight"
@@ -120,6 +120,43 @@ class Llama(InTinyFolder):
         self.assertEqual(self.hash_of("--chat", "hi"), plain.split()[-1])
         (self.folder / "chat_template.jinja").write_text("{% if %}")
         self.refuses("the chat template: ", "--chat", "hi")
+
+    def test_takes_special_tokens_from_the_file_that_transformers_does(self) -> None:
+        (self.folder / "chat_template.jinja").write_text("{{ bos_token }}a{{ eos_token }}")
+        (self.folder / "special_tokens_map.json").write_text(json.dumps({"bos_token": "m", "eos_token": "e"}))
+        for more, prompt in ({}, "mae"), ({"added_tokens_decoder": {}}, "ca"):
+            with self.subTest(more):
+                (self.folder / "tokenizer_config.json").write_text(json.dumps({"bos_token": "c"} | more))
+                self.assertEqual(self.hash_of("--chat", "hi"), self.hash_of(prompt))
+
+    def test_names_a_broken_link_or_a_pipe_among_the_tokenizers_files(self) -> None:
+        template, settings = self.folder / "chat_template.jinja", self.folder / "tokenizer_config.json"
+        settings.write_text(json.dumps({"chat_template": "a"}))
+        template.symlink_to(self.folder / "gone")
+        self.refuses("chat_template.jinja: no such file", "--chat", "hi")
+        template.replace(settings)
+        template.write_text("{{ bos_token }}a")
+        self.refuses("tokenizer_config.json: no such file", "--chat", "hi")
+        (self.folder / "tokenizer.json").unlink()
+        os.mkfifo(self.folder / "tokenizer.json")
+        self.refuses("tokenizer.json: no such file", "hi")
+
+    def test_says_when_the_tokenizer_cannot_encode_the_prompt(self) -> None:
+        model = {"type": "Unigram", "unk_id": None, "vocab": [["a", -1.0]]}
+        (self.folder / "tokenizer.json").write_text(json.dumps({"version": "1.0", "model": model}))
+        self.refuses("cannot encode the prompt: .*unknown token", "ab")
+
+    def test_says_when_a_tensor_does_not_fit_in_memory(self) -> None:
+        """The file has a hole for the embedding, which takes no room on the disk."""
+        shape, size = [2**24, 72], 2**24 * 72 * 4
+        self.configure(vocab_size=shape[0])
+        header = json.dumps({WORDS: {"dtype": "F32", "shape": shape, "data_offsets": [0, size]}}).encode()
+        self.model.write_bytes(len(header).to_bytes(8, "little") + header)
+        os.truncate(self.model, 8 + len(header) + size)
+        limited = self.folder / "limited"
+        limited.write_text(f'#!/bin/sh\nulimit -v 1000000\nexec {shlex.quote(PROGRAMS[0])} "$@"\n')
+        limited.chmod(0o755)
+        self.refuses("the model does not fit in memory", "--program", limited, "a")
 
     def test_replaces_a_character_that_the_locale_lacks(self) -> None:
         with mock.patch.dict(os.environ, PYTHONIOENCODING="ascii"):

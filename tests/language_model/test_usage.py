@@ -70,6 +70,7 @@ class Usage(InTinyFolder):
         self.refuses("must be float16 or bfloat16", "a", "--dtype", "float32")
         self.refuses("this CPU has no", "a", "--isa", "avx2" if platform.machine() == "aarch64" else "neon")
         self.refuses("cannot write", "a", "--save-logits", self.folder)
+        self.refuses("cannot write", "a", "--save-logits", "")
         self.refuses("is not a folder", "a", "--model", self.model)
         self.program_refuses("token 1031 is not among the model's 1031", (1, 1031))
         self.program_refuses("'-1' is not a count or a token id", (-1,))

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <filesystem>
 #include <fstream>
+#include <new>
 #include <nlohmann/json.hpp>
 #include <stdexcept>
 #include <string>
@@ -24,6 +25,8 @@ template <class Work>
 auto about(const path& file, Work work) {
   try {
     return work();
+  } catch (const std::bad_alloc&) {
+    throw;  // That is no fault of the file's.
   } catch (const std::exception& error) {
     throw std::runtime_error(file.string() + ": " + error.what());
   }

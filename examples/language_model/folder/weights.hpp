@@ -97,8 +97,6 @@ class Weights {
  public:
   // A model with a head stores the other tensors under a prefix, and a model without one does not. Both are found.
   Weights(const path& folder, std::string prefix) : prefix_(std::move(prefix)), source_(folder / "model.safetensors") {
-    const path adapter = folder / "adapter_config.json";
-    require(!is_present(adapter), adapter.string() + ": the example applies no adapter, so merge it into the weights");
     const path index = folder / "model.safetensors.index.json";
     if (is_present(source_) || !is_present(index)) {
       add_file(source_);
