@@ -12,7 +12,7 @@
 //
 //   r = p + 5 u^2 (n + 64).
 //
-// A CPU's SIMD first sums the terms of rough_exp_of_pair, whose error takes the place of that p. They decide all but
+// A CPU's SIMD first sums the terms of rough_exp_of_pair, whose error adds to that. They decide all but
 // about one in 2^25 of the outputs that come here.
 #pragma once
 
@@ -86,17 +86,21 @@ class softmax_pairs {
 
   // An error dX of X = T - 1 moves L by dX / (1 + X) <= r L + A. So T is within r, and L within r + 2p, but for A.
   template <class Op, class Extent>
-  HALF16_INLINE softmax_pairs(const Op& op, const row_length& n, const Extent& range, const sums& of_row,
-                              double term_error = pair_exponential_error)
+  HALF16_INLINE softmax_pairs(const Op& op, const row_length& n, const Extent& range, const sums& of_row)
       : top_(range.top(op.scale.is_negative())),
         scale_(op.scale.value),
-        relative_(value_of(fma(wide_lane(n.count) + 72, 5 * pair_roundoff, 2 * pair_exponential_error + term_error))) {
+        relative_(value_of(fma(wide_lane(n.count) + 72, 5 * pair_roundoff, 3 * pair_exponential_error))) {
     const auto sum = pair_in_lanes<wide_lane>(of_row.below_top) + (wide_lane(of_row.tops) - (IsLog ? 1 : 0));
     if constexpr (IsLog) {
       total_ = from_lane(log_of_one_plus(sum));
     } else {
       total_ = from_lane(sum);
     }
+  }
+
+  // For a sum whose terms were rougher, by an error e. That moves T by e T, and L by e X / (1 + X) <= e min(L, 1).
+  HALF16_INLINE void allow_for(double error) {
+    relative_ = value_of(wide_lane(error) / (IsLog ? max(wide_lane(total_.high), 1) : 1) + relative_);
   }
 
   // The output is above M just if e^-t > M T, or for log_softmax if -t - M > L. Each side is within r + 2p + 8 u^2, and

@@ -50,7 +50,9 @@ struct cpu_steps<softmax_operation<T, R, IsLog>> : plain_cpu_steps<softmax_opera
     const auto sums =
         run_on<pair_sum_loop>(group.set, group.in.row(r), group.in.cols(), extent.top(group.op.scale.is_negative()),
                               group.op.scale.value, hard, is_rough);
-    return {group.op, group.length, extent, sums, is_rough ? rough_pair_exponential_error : pair_exponential_error};
+    typename Op::pairs pairs(group.op, group.length, extent, sums);
+    if (is_rough) pairs.allow_for(rough_pair_exponential_error);
+    return pairs;
   }
 
   // For `exact` and for `longer`.
