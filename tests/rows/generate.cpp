@@ -527,7 +527,8 @@ void write_awkward_norms() {
   // to past the 2^-16 of epsilon up to which a CPU puts another in its place.
   for (const float epsilon : {1.0F, 9.0F, 127.0F * 127, 0x1p-40F, 255.0F * 255}) {
     for (const double share : {0x1p-100, 0x1p-30, 0x1.cp-9, 0x1.2p-8, 0x1p-7}) {
-      CountedRow row = row_of(Function::rms_norm, epsilon, drawn(input, 200, {share * std::sqrt(epsilon)}));
+      CountedRow row =
+          row_of(Function::rms_norm, epsilon, drawn(input, share < 0x1p-20 ? 400 : 200, {share * std::sqrt(epsilon)}));
       write_with(row, true);
       if (columns == input && epsilon == 1 && share < 0x1p-20) write_with(row, true, "quick");
     }
@@ -550,6 +551,16 @@ void write_half_ties() {
       row.append(input.nearest(top_of(row) + offset), 550);
       write("half ties", straddle_with_terms(row, row.in.size() - 1, depth));
     }
+  }
+  if (softmaxes.empty()) return;
+
+  // In log_softmax, elements that are whole ulps of the output apart are all as near a midpoint. One more element
+  // differs from the top by next to nothing, and in one of the two rows that puts it on the other side.
+  for (const float scale : {1.0F, -4.0F}) {
+    CountedRow row = row_of(Function::log_softmax, scale);
+    for (int k = 0; k < 9; ++k) row.append(input.nearest(-k / 16.0 / scale), 70);
+    row.append(input.nearest(-0x1p-24 * std::copysign(1, scale)));
+    write("quick", straddle_with_terms(row, 0, 52));
   }
 }
 

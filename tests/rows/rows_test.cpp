@@ -499,7 +499,7 @@ TEST_P(Stages, AfterTheFirstAreRareInTinyHugeAndTiedRows) {
     EXPECT_NO_FAULTS(faults_alone({c}));
     // Outputs of float have no first stage, and a weight of float is aimed near a tie, but not always on it.
     if (c.columns == exact::float32) continue;
-    EXPECT_LE(entered[2], 6U) << c.label;
+    EXPECT_LE(entered[2], 10U) << c.label;
   }
 }
 

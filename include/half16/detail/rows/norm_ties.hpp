@@ -16,13 +16,6 @@
 
 namespace h16::detail {
 
-// Whether a rounded a - b is exact. Of the two operations that undo it, the one that gives the lesser of a and b in
-// size is always exact (Dekker's lemma), so both match only if the difference was.
-template <class D>
-HALF16_INLINE typename D::mask is_exact_difference(const D& difference, const D& a, const D& b) {
-  return (difference + b == a) & (a - difference == b);
-}
-
 template <int Bits, class D>
 HALF16_INLINE typename D::mask fits_in_bits(const D& x) {
   return (x & D::from_bits(~uint64{0} << (binary64::fraction_bits + 1 - Bits))) == x;

@@ -92,6 +92,13 @@ struct sides {
   typename D::mask is_below;
 };
 
+// Whether a rounded a - b is exact. Of the two operations that undo it, the one that gives the lesser of a and b in
+// size is always exact (Dekker's lemma), so both match only if the difference was.
+template <class D>
+HALF16_INLINE typename D::mask is_exact_difference(const D& difference, const D& a, const D& b) {
+  return (difference + b == a) & (a - difference == b);
+}
+
 struct no_ties {
   template <class... Facts>
   HALF16_INLINE explicit no_ties(Facts... /*of_row*/) {}

@@ -53,17 +53,21 @@ class HALF16_PER_FLAGS late_stages {
     return known_.has_value();
   }
 
-  // Closes the first try's intervals for the last hard element that was decided or, if there was none, for ties.
+  // Closes the first try's intervals for the last hard element that was decided, and in log_softmax for those whose
+  // outputs are as near their midpoints. If there was none, it closes them for ties.
   template <class F>
   [[nodiscard]] HALF16_HOST_INLINE interval<F> put_answers_in(const interval<F>& y, const row_place<Op>& place) const {
     if constexpr (has_ties) {
-      if (has_columns<Op> || !known_) {
-        return with_ties_closed<format_of<R>>(y, [&](const auto& boundary) HALF16_ALWAYS {
-          return ties_->sides_of(boundary, load_as_doubles<F>(place.x), columns_as_doubles<F>(place));
-        });
-      }
+      return with_ties_closed<format_of<R>>(y, [&](const F& boundary) HALF16_ALWAYS {
+        if constexpr (has_pair_stage<Op>) {  // It is log_softmax.
+          if (known_) return known_->steps_if_shifted(boundary, F::load(place.x), F::from_bits(group_.op.scale.bits));
+        }
+        return steps_to<F>(
+            ties_->sides_of(as_doubles(boundary), load_as_doubles<F>(place.x), columns_as_doubles<F>(place)));
+      });
+    } else {
+      return known_->put_in(y, F::load(place.x));
     }
-    return known_->put_in(y, F::load(place.x));
   }
 
   // For F::size outputs, of which only `count` may be needed. If they lead it to learn more of the row, it returns
@@ -117,6 +121,7 @@ class HALF16_PER_FLAGS late_stages {
       const output_ends<Op> ends{element_bits_at(place.out + i), element_bits_at(high + i)};
       if (ends.low == ends.high) continue;
       const row_place<Op> one{place.x + i, place.at.map([=](auto entries) { return entries + i; }), place.out + i};
+      const wide_lane midpoint = (load_as_doubles<wide_lane>(one.out) + load_as_doubles<wide_lane>(high + i)) * 0.5F;
       const bool has_learnt = learn_more(one.x);
       if (has_learnt) {
         decide(one);
@@ -126,7 +131,8 @@ class HALF16_PER_FLAGS late_stages {
       }
       // Ties are usually of many elements, so knowing one would not pay.
       if (pairs_ || !has_ties) {
-        known_ = {value_of(load_as_doubles<wide_lane>(one.x)), value_of(load_as_doubles<wide_lane>(one.out))};
+        known_ = {value_of(load_as_doubles<wide_lane>(one.x)), value_of(load_as_doubles<wide_lane>(one.out)),
+                  value_of(midpoint)};
       }
       if (has_learnt) return false;
     }
