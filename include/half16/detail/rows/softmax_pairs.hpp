@@ -12,8 +12,8 @@
 //
 //   r = p + 5 u^2 (n + 64).
 //
-// A CPU's SIMD first sums the terms of rough_exp_of_pair, whose error adds to that. They decide all but
-// about one in 2^25 of the outputs that come here.
+// A CPU's SIMD first sums the terms of rough_exp_of_pair, whose error adds to r. They decide all but about one in 2^25
+// of the outputs that come here.
 #pragma once
 
 #include "../exact/pair_exponential.hpp"

@@ -9,7 +9,7 @@ namespace h16::detail {
 
 inline constexpr float step_past = 0x1p-14F;
 
-// Decides ties from ends in float that are ready_to_narrow, in half the steps that the second stage takes.
+// Decides ties from ends in float that are ready_to_narrow, in about half the steps that the second stage takes.
 //
 // The boundary M is the nearest float with one bit more than Format has, and every midpoint is such a float. If both
 // ends have the same M, no other midpoint lies between them. So an output that is above M rounds as M + step_past |M|
@@ -41,7 +41,7 @@ HALF16_HOST_INLINE F steps_to(const sides<D>& side) {
 }
 
 // Without columns, equal elements have equal results. So a row that is full of one hard element takes the later stages
-// once. Both numbers are floats too.
+// once. Its numbers are floats too.
 struct known_result {
   template <class F>
   [[nodiscard]] HALF16_HOST_INLINE interval<F> put_in(const interval<F>& y, const F& x) const {
@@ -68,7 +68,7 @@ struct known_result {
 
   double element;
   double result;
-  double midpoint;  // that the output is near
+  double midpoint;  // between the two ends that were open, which are neighbours
 
  private:
   // As bits, which keep the sign of a zero under any flags.

@@ -66,7 +66,7 @@ class HALF16_PER_FLAGS late_stages {
             ties_->sides_of(as_doubles(boundary), load_as_doubles<F>(place.x), columns_as_doubles<F>(place)));
       });
     } else {
-      return known_->put_in(y, F::load(place.x));
+      return known_ ? known_->put_in(y, F::load(place.x)) : y;
     }
   }
 

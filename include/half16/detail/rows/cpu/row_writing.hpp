@@ -92,8 +92,9 @@ struct write_loop {
           }
           for (size_t k = 0; k < count; ++k) {
             if constexpr (!gives_floats<Op>) {
-              if (HALF16_UNLIKELY(late.has_answers()))
+              if (HALF16_UNLIKELY(late.has_answers())) {
                 open[k].registers = try_again<F>(row, late, open[k], place_of, saved_at);
+              }
             }
             late.prepare();
             finish_block<F>(late, open[k], end, place_of);
