@@ -153,7 +153,8 @@ class HALF16_PER_FLAGS exact_softmax {
   // of T. softmax counts those with t < 1, and its terms are all of T.
   int64 count_ = 0;
   precise terms_;
-  conditional<can_tie, sum_of_halves, uint32> counted_sum_{};  // of those elements; or else in place of padding
+  // The sum of the counted elements. Unless can_tie, it is an unused word where the class would have padding.
+  conditional<can_tie, sum_of_halves, uint32> counted_sum_{};
 };
 
 }  // namespace h16::detail

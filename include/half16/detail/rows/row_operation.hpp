@@ -20,8 +20,8 @@
 //                      simple reason. It may be no_ties. Otherwise narrow rests on sides_of(boundary, x, columns),
 //                      which takes any float of at most 12 bits, and may be called if can_tell_sides().
 //   pairs              the third stage, in pairs of doubles, or no_pairs. A summer<D> from (op, extent) takes add(x)
-//                      over the whole row, and its total() is the `sums`. From (op, row_length, extent, sums),
-//                      narrow(interval, x) then decides nearly all that is still open.
+//                      over the whole row, and its total() is the `sums`; a CPU finds those in cpu_steps::pairs_of.
+//                      From (op, row_length, extent, sums), narrow(interval, x) then decides nearly all that is open.
 //   exact              the fourth stage. After include(op, extent, x) and add(other) over the whole row, result(...)
 //                      rounds any output, or gives NaN for one that needs the next.
 //   longer             the fifth, in numbers of any length, or no_longer_stage. From (digits, length), it takes

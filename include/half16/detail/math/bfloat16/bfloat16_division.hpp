@@ -19,7 +19,7 @@ HALF16_INLINE constexpr F twice_inverse(const F& power) {
   return subtract_bits(F::from_bits(2 * F::format::one + F::format::least_normal), power);
 }
 
-// A number below 2^35 that leaves the same remainder as x 2^d does, by a divisor or by twice that. Both x and the
+// A number below 2^29 that leaves the same remainder as x 2^d does, by a divisor or by twice that. Both x and the
 // divisor are multiples of 2^-6 below 4, and d is from 0 to 253. If d is 0, the divisor may be any larger number.
 //
 // Write d = 12 h + l, with l < 12. Modulo the even number m = 128 divisor, 2^(6 h) is some whole t with |t| <= 255,
@@ -37,7 +37,8 @@ HALF16_INLINE constexpr F congruent_dividend(const F& x, const F& d, const F& di
 }
 
 // The result of binary16's Kernel, which takes a quotient of up to 2^40. Its operands are in units that bring the
-// smaller below 4. A divisor that then overflows is as good as infinite. Every step is exact.
+// smaller below 4, and make both multiples of 2^-6. So any dividend below 2^34 will do. A divisor that overflows is as
+// good as infinite. Every step is exact.
 template <class Kernel, class F>
 HALF16_INLINE constexpr F remainder_by(const F& x, const F& y) {
   const F power_of_x = leading_power(x);

@@ -7,6 +7,7 @@
 
 namespace h16::detail {
 
+// Relative to a boundary. It is far less than the distance to the next, and far more than an ulp of float.
 inline constexpr float step_past = 0x1p-14F;
 
 // Decides ties from ends in float that are ready_to_narrow, in about half the steps that the second stage takes.
@@ -33,6 +34,7 @@ HALF16_HOST_INLINE interval<F> with_ties_closed(const interval<F>& y, const Step
   return {F::select(is_closed, end, y.low), F::select(is_closed, end, y.high)};
 }
 
+// The steps that with_ties_closed takes, for outputs that lie on these sides of their boundaries.
 template <class F, class D>
 HALF16_HOST_INLINE F steps_to(const sides<D>& side) {
   const D step(double{step_past});

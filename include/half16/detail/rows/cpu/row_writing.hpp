@@ -167,7 +167,7 @@ struct write_loop {
   // A norm of bfloat16 has no first stage where its steps could leave float's range, and that is so of ordinary rows.
   // They take the second in its place. Other rows that have none are left open.
   template <class Op>
-  static constexpr bool has_stand_in = has_columns<Op>&& has_range_of_float<typename Op::format>;
+  static constexpr bool has_stand_in = (has_columns<Op> && has_range_of_float<typename Op::format>);
 
   template <class F, class Op>
   HALF16_HOST_INLINE static interval<F> stand_in(const typename Op::row& row, const row_place<Op>& place) {

@@ -1,5 +1,5 @@
-// The rounding test on a CPU's registers. Each function writes the low ends as outputs, and returns 16 bits for each
-// register, which are 0 if its high ends round to the same.
+// The rounding test on a CPU's registers. Each write_ function stores the low ends as outputs, and returns 16 bits for
+// each register, which are 0 if its high ends round to the same.
 #pragma once
 
 #include "../../exact/interval.hpp"
