@@ -56,8 +56,9 @@ cudaError_t multiply_with_cublas(Product p, const T* a, const T* b, T* out) {
   return status == CUBLAS_STATUS_SUCCESS ? cudaSuccess : cudaErrorUnknown;
 }
 
-// The sums of the integers lie in the thousands, where many are ties. Each softmax is of normal(0, 30) scores.
-enum class Values : std::uint8_t { normal, integers, softmaxes };
+// The sums of the integers lie in the thousands, where many are ties. Each softmax is of normal(0, 30) scores. Peaks
+// are softmaxes with every third sign changed.
+enum class Values : std::uint8_t { normal, integers, softmaxes, peaks };
 
 template <class T>
 const T* square_matrix(Values values, unsigned seed) {
@@ -65,9 +66,11 @@ const T* square_matrix(Values values, unsigned seed) {
   if (made.count({values, seed}) == 0) {
     const samples::Values normal = samples::normal(samples::Domain::all, area, seed);
     std::vector<float> floats(normal.begin(), normal.end());
-    for (std::size_t start = 0; values == Values::softmaxes && start < area; start += side) {
+    const bool is_peaked = values == Values::softmaxes || values == Values::peaks;
+    for (std::size_t start = 0; is_peaked && start < area; start += side) {
       take_softmax(&floats[start], side, side, 15);  // The samples have a deviation of 2.
     }
+    for (std::size_t i = seed % 2; values == Values::peaks && i < area; i += 3) floats[i] = -floats[i];
     std::vector<T> elements;
     elements.reserve(area);
     for (const float x : floats) elements.push_back(T(values == Values::integers ? std::rint(4 * x) : x));
@@ -149,6 +152,7 @@ void add_all() {
   add_large<half16, float>("linear to float", true, Values::normal);
   add_large<h16::bfloat16, h16::bfloat16>("linear of bfloat16", true, Values::normal);
   add_large<h16::bfloat16, h16::bfloat16>("linear of softmaxes", true, Values::softmaxes);
+  add_large<h16::bfloat16, h16::bfloat16>("linear of signed peaks", true, Values::peaks);
   add_large<h16::bfloat16, float>("linear of bfloat16 to float", true, Values::normal);
   add_large<h16::bfloat16, float>("linear of softmaxes to float", true, Values::softmaxes);
   add_few_rows("linear of one row", true, 1);

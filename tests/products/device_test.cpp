@@ -139,6 +139,41 @@ TEST_P(DeviceProducts, SoftmaxesNeedFewRedos) {
   }
 }
 
+// With minus signs too, a second product finds the sizes of the terms. Float first has no need of it.
+TEST_P(DeviceProducts, PeakedLinesOfBothSignsNeedFewRedos) {
+  if (!harness::simulated()) GTEST_SKIP() << "only the simulator counts instructions";
+  for (const Tile tile : {Tile::square, Tile::flat, Tile::one_row}) {
+    // The second has one warp for each tile, and a block that they do not fill.
+    for (const std::size_t depth : {1024U, 62U}) {
+      const Shape shape{tile == Tile::square ? 32U : tile == Tile::flat ? 9U : 1U, 36, depth};
+      const auto issued = [&](Kind kind) {
+        Case c = make_case(depth == 62 ? binary32 : bfloat16, kind, shape);
+        c.bias.clear();
+        return launch_of(c, {tile != Tile::one_row, false, tile}).counts.issued;
+      };
+      EXPECT_LE(issued(Kind::peaked), 3 * issued(Kind::normal)) << "tile " << static_cast<int>(tile) << ", " << depth;
+    }
+  }
+}
+
+// Between two large terms that cancel, a double drops the small ones. So many outputs are open that they get a second
+// product, which must leave them open.
+TEST_P(DeviceProducts, TheBoundFromASecondProductHolds) {
+  constexpr std::size_t depth = 512;
+  const auto value = [](int n, int exponent) { return nearest(bfloat16, n, exponent); };
+  for (const Tile tile : {Tile::square, Tile::flat, Tile::one_row}) {
+    const Shape shape{tile == Tile::one_row ? 1U : 8U, 32, depth};
+    Case c{bfloat16, shape, {}, {}, {}};
+    for (std::size_t i = 0; i < shape.rows; ++i) c.x.resize(c.x.size() + depth, value(1, 0));
+    for (std::size_t j = 0; j < shape.cols; ++j) {
+      Bits column(depth, value(1, -static_cast<int>(j)));
+      column[0] = value(1, 50), column[depth - 1] = value(-1, 50);
+      c.w.insert(c.w.end(), column.begin(), column.end());
+    }
+    check_each_call(c, {{}, {}, tile});
+  }
+}
+
 // Wherever it lies, one minus sign can cancel a large term, or be the sign of a sum that underflows.
 TEST_P(DeviceProducts, OneMinusSignIsSeen) {
   const auto power = [](int sign, int exponent) { return nearest(bfloat16, sign, exponent); };

@@ -50,29 +50,14 @@ union block_totals {
   compensated_sum in_float[warps_per_product_block][Tile::rows_in_group][Tile::cols];
 };
 
-// A lane rounds one column of its tile, in the rows that fall to its slice. Returns a bit for each that stays open.
-// The whole block calls this.
-//
-// By Cauchy and Schwarz, the sizes of a sum's products add up to at most the root of the product of its two lines' sums
-// of squares. That is far too much for lines that peak in different places, as two softmaxes do. But if no factor has a
-// minus sign, those sizes add up to the sum less its bias, and the sum as computed is within 2^-12 of all the sizes.
-template <class Tile, class H, class R>
-__device__ uint32 round_tile(const product<H, R>& p, const tile_place& place, const tile_sums<Tile, H>& sums,
-                             block_totals<Tile, H>& totals) {
-  using summary = factor_summary<H>;
-  slice_totals<Tile, H>& own = totals.in_double[threadIdx.x / warp_size];
+// A lane has one column of its tile, in the rows that fall to its slice. This calls visit(row, sum) for each of those
+// outputs, with the sum of all the slices. The whole block calls it.
+template <class Tile, class H, class R, class Sums, class Visit>
+__device__ HALF16_ALWAYS inline void for_each_output(const product<H, R>& p, const tile_place& place, const Sums& sums,
+                                                     slice_totals<Tile, H>& own, const Visit& visit) {
   const slice_totals<Tile, H>* const slices = &own - place.slice;
   const unsigned lane = threadIdx.x % warp_size;
-  const size_t col = place.col + lane;
-  const bool has_col = lane < Tile::cols && col < p.out.cols;
-
-  // A sum of nothing is +0.
-  const double no_bias = p.depth() == 0 ? 0 : minus_zero_double();
-  const size_t additions = sums.additions(p.depth(), place.slices) + place.slices;
-
-  const bool has_minus_signs = !whole_block().all(!sums.has_minus_signs());
-  sums.store_sizes(own.row_squares, own.col_squares);
-  uint32 open_rows = 0;
+  const bool has_col = lane < Tile::cols && place.col + lane < p.out.cols;
 #pragma unroll 1
   for (unsigned group = 0; group < Tile::groups; ++group) {
     if (group != 0) __syncthreads();  // Every warp has read the group before.
@@ -82,24 +67,81 @@ __device__ uint32 round_tile(const product<H, R>& p, const tile_place& place, co
     for (unsigned in_group = place.slice; in_group < Tile::rows_in_group; in_group += place.slices) {
       const unsigned row = group * Tile::rows_in_group + in_group;
       if (!has_col || place.row + row >= p.out.rows) break;
-      double sum = p.bias.data == nullptr ? no_bias : read_as_double(&p.bias(place.row + row, col));
-      summary bias_size = summary::empty();
-      bias_size.include_size(sum);
-      summary of_row = summary::empty();
-      summary of_col = summary::empty();
+      double sum = slices[0].sums[in_group][lane];
 #pragma unroll 1
-      for (unsigned s = 0; s < place.slices; ++s) {
-        sum += slices[s].sums[in_group][lane];
-        of_row.add(slices[s].row_squares[row]);
-        of_col.add(slices[s].col_squares[lane]);
-      }
-      double of_products = sqrt_or_more(of_row.total * of_col.total);
-      if (!has_minus_signs) of_products = ::fmin(of_products, ::fabs(sum) + bias_size.total);
-      const double size = of_products + bias_size.total;
-      const double unit = ::fmin(of_row.unit() * of_col.unit(), bias_size.unit());
-      const wide_lane error = error_of_sum<wide_lane>(size, unit, additions);
-      if (!write_if_decided(&p.out(place.row + row, col), sum, error)) open_rows |= 1U << row;
+      for (unsigned s = 1; s < place.slices; ++s) sum += slices[s].sums[in_group][lane];
+      visit(row, sum);
     }
+  }
+}
+
+// Whether the outputs that any warp has open would take longer to redo than its tile's second product. The whole block
+// calls this, and it is a barrier.
+template <class Tile>
+__device__ bool has_many_open(uint32 open_rows, unsigned slices) {
+  constexpr unsigned most = is_same<Tile, square_tile> ? open_counts::most_for_redo : 16;
+  return !whole_block().all(count_in_warp(open_rows) * ::min(slices, Tile::rows) <= most);
+}
+
+// Each lane rounds its outputs, and returns a bit for each row that stays open. The whole block calls this.
+//
+// An error is bounded by the sum of the sizes of the products, for which there are three bounds:
+// 1. By Cauchy and Schwarz, the root of the product of the two lines' sums of squares. That is far too much for lines
+//    that peak in different places, as two softmaxes do.
+// 2. If no factor has a minus sign, those sizes add up to the sum less its bias, and the sum as computed is within
+//    2^-12 of all the sizes.
+// 3. If many outputs stay open, a second product adds up the sizes themselves, which it finds within 2^-12 too.
+template <bool BIsTransposed, class Tile, class H, class R>
+__device__ uint32 round_tile(const product<H, R>& p, const tile_place& place, const tile_sums<Tile, H>& sums,
+                             block_totals<Tile, H>& totals) {
+  using summary = factor_summary<H>;
+  slice_totals<Tile, H>& own = totals.in_double[threadIdx.x / warp_size];
+  const slice_totals<Tile, H>* const slices = &own - place.slice;
+  const unsigned lane = threadIdx.x % warp_size;
+  const size_t col = place.col + lane;
+
+  // A sum of nothing is +0.
+  const double no_bias = p.depth() == 0 ? 0 : minus_zero_double();
+  const auto bias_of = [&](unsigned row) {
+    return p.bias.data == nullptr ? no_bias : read_as_double(&p.bias(place.row + row, col));
+  };
+  const size_t additions = sums.additions(p.depth(), place.slices) + place.slices;
+
+  const bool has_minus_signs = !whole_block().all(!sums.has_minus_signs());
+  sums.store_sizes(own.row_squares, own.col_squares);
+  uint32 open_rows = 0;
+  double open_sums[Tile::rows];
+  for_each_output(p, place, sums, own, [&](unsigned row, double of_slices) {
+    const double bias = bias_of(row);
+    const double sum = of_slices + bias;
+    summary bias_size = summary::empty();
+    bias_size.include_size(bias);
+    summary of_row = summary::empty();
+    summary of_col = summary::empty();
+#pragma unroll 1
+    for (unsigned s = 0; s < place.slices; ++s) {
+      of_row.add(slices[s].row_squares[row]);
+      of_col.add(slices[s].col_squares[lane]);
+    }
+    double of_products = sqrt_or_more(of_row.total * of_col.total);
+    if (!has_minus_signs) of_products = ::fmin(of_products, ::fabs(sum) + bias_size.total);
+    const double size = of_products + bias_size.total;
+    const double unit = ::fmin(of_row.unit() * of_col.unit(), bias_size.unit());
+    if (write_if_decided(&p.out(place.row + row, col), sum, error_of_sum<wide_lane>(size, unit, additions))) return;
+    open_rows |= 1U << row;
+    open_sums[row] = sum;
+  });
+
+  // Four outputs are redone as soon as their second product would be made.
+  if constexpr (!is_same<Tile, four_output_tile>) {
+    if (!has_many_open<Tile>(open_rows, place.slices)) return open_rows;
+    tile_sums<Tile, H, true> sizes;
+    if (place.row < p.out.rows) sizes.template add_products<BIsTransposed>(p, place);
+    for_each_output(p, place, sizes, own, [&](unsigned row, double of_products) {
+      if ((open_rows >> row & 1) == 0) return;
+      const wide_lane error = wide_lane(of_products + ::fabs(bias_of(row))) * error_of_additions(additions);
+      if (write_if_decided(&p.out(place.row + row, col), open_sums[row], error)) open_rows ^= 1U << row;
+    });
   }
   return open_rows;
 }
@@ -171,7 +213,7 @@ static __global__ __launch_bounds__(threads_per_block, Tile::resident_blocks(siz
     tile_sums<Tile, H> sums;
     if (has_tile) sums.template add_products<BIsTransposed>(p, place);
     if constexpr (!Tile::takes_float_first) find_place();  // Keeping it would take registers from the main loop.
-    open_rows = round_tile(p, place, sums, totals);
+    open_rows = round_tile<BIsTransposed>(p, place, sums, totals);
   }
   redo_open_outputs(p, place.row, place.col, open_rows);
 }

@@ -76,10 +76,7 @@ struct open_outputs {
 
   // The whole warp calls this, and gets the count.
   [[nodiscard]] __device__ uint32 note_count(size_t tile, uint32 open_rows) const {
-    auto count = uint32(::__popc(open_rows));
-#pragma unroll
-    for (int distance = warp_size / 2; distance != 0; distance /= 2)
-      count += ::__shfl_xor_sync(whole_warp, count, distance);
+    const uint32 count = count_in_warp(open_rows);
     if (threadIdx.x % warp_size == 0) counts.of_tiles[tile] = count;
     return count;
   }

@@ -64,10 +64,13 @@ struct open_counts {
 template <bool BIsTransposed, class H, int Length>
 using weight_reader = conditional<BIsTransposed, row_reader<H, cols_per_lane, Length>, column_reader<H, Length>>;
 
-template <class Tile, class H>
+// With OfSizes, the sums are of the products' sizes.
+template <class Tile, class H, bool OfSizes = false>
 class tile_sums {
   using summary = factor_summary<H>;
   static constexpr int run_length = Tile::run_length;
+  // Sizes are rarely needed, and so is double behind float first. These keep to the shortest code.
+  static constexpr bool is_rare = OfSizes || Tile::takes_float_first;
 
  public:
   __device__ tile_sums() {
@@ -88,14 +91,13 @@ class tile_sums {
     const b_reader b(BIsTransposed ? p.b.transposed() : p.b, place.col + size_t{across()} * cols_per_lane);
     const unsigned stride = place.slices * Tile::step;
     const unsigned first = place.slice * Tile::step;
-    // Behind float first this is rare, and waits for slow double however it reads. So it keeps to the shortest code.
-    const bool is_aligned = !Tile::takes_float_first && ::__all_sync(whole_warp, a.is_aligned() && b.is_aligned()) != 0;
+    const bool is_aligned = !is_rare && ::__all_sync(whole_warp, a.is_aligned() && b.is_aligned()) != 0;
     const size_t in_whole_steps = is_aligned ? p.depth() / Tile::step * Tile::step : 0;
     // The rest comes first, which frees its registers for the main loop.
     for (size_t start = in_whole_steps + first; start < p.depth(); start += stride) {
       add_any_step<format_of<H>>(a, b, start, p.depth());
     }
-    if constexpr (!Tile::takes_float_first) {
+    if constexpr (!is_rare) {
       if (first < in_whole_steps) add_whole_steps(a, b, first, stride, in_whole_steps);
     }
   }
@@ -172,11 +174,12 @@ class tile_sums {
   // Element by element. Past the depth the products are -0, which changes no sum.
   template <class Format, class A, class B>
   __device__ void add_any_step(const A& a, const B& b, size_t start, size_t depth) {
-#pragma unroll(Tile::takes_float_first ? 1 : 4)
+#pragma unroll(is_rare ? 1 : 4)
     for (unsigned i = 0; i < run_length; ++i) {
       const size_t k = start + along() + size_t{i} * Tile::lanes_along;
       const auto term = [&](const auto& lines, int line, uint32 padding) {
-        const uint32 bits = read_bits(lines.address(line, at_most_last(k, depth)));
+        const uint32 bits =
+            read_bits(lines.address(line, at_most_last(k, depth))) & (OfSizes ? Format::magnitude : ~0U);
         return word_as_double<Format>(k < depth ? bits : padding, 0);
       };
       const int signs_before = signs_;

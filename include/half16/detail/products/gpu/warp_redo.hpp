@@ -43,6 +43,16 @@ static __device__ HALF16_NOINLINE void redo_in_warp(R* out, const H* a, size_t a
   if (lane == 0) *out = total.template rounded<R>();
 }
 
+// How many bits its lanes have set. The whole warp calls this.
+__device__ inline uint32 count_in_warp(uint32 open_rows) {
+  auto count = uint32(::__popc(open_rows));
+#pragma unroll
+  for (int distance = warp_size / 2; distance != 0; distance /= 2) {
+    count += ::__shfl_xor_sync(whole_warp, count, distance);
+  }
+  return count;
+}
+
 // The whole warp calls this. Bit i of open_rows in lane j stands for the output at (top + i, left + j).
 template <class H, class R>
 __device__ void redo_open_outputs(const product<H, R>& p, size_t top, size_t left, uint32 open_rows) {
