@@ -476,6 +476,25 @@ void write_rows_full_of_ties() {
   }
 }
 
+// Rows that a norm would get wrong if it trusted floats too far.
+void write_norms_beyond_float() {
+  // The normalized values are far below the least normal float, and the weights bring them back.
+  for (const Function function : norms) {
+    CountedRow row = row_of(function, 3e8F, drawn(input, 100, subnormal()));
+    row.weight = drawn(columns, row.in.size(), {huge().deviation / 16});
+    write("beyond float", row);
+  }
+  // Each output would be a tie but for its bias, which a float beside it drops.
+  CountedRow row = row_of(Function::layer_norm, 7);
+  for (int j = 0; j < 40; ++j) row.append(input.nearest(j % 2 == 0 ? 3 : -3));
+  row.weight = drawn(columns, row.in.size(), {100});
+  aim_at_midpoints(row);
+  for (const Bits least : {Bits{1}, columns.negated(1)}) {
+    row.bias.assign(row.in.size(), least);
+    write("beyond float", row);
+  }
+}
+
 // Ordinary rows that have many outputs open after the second stage, but do not need the last. Those of the family
 // "quick" hardly need the second on a CPU.
 void write_awkward_norms() {
@@ -631,6 +650,7 @@ void write_families(std::array<Format, 3> formats, const char* activations, int 
     write_norm_straddles();
   }
   if (has_norms) write_awkward_norms();
+  if (has_norms) write_norms_beyond_float();
   if (has_softmaxes) write_awkward_softmaxes();
   write_rows_full_of_ties();
   write_half_ties();

@@ -71,6 +71,7 @@ TEST_P(Results, OfAwkwardRows) {
   expect_right("quick");
 }
 TEST_P(Results, OfRowsFullOfTies) { expect_right("full of ties"); }
+TEST_P(Results, OfNormsThatFloatCannotDecide) { expect_right("beyond float"); }
 TEST_P(Results, OfRowsHalfFullOfTies) { expect_right("half ties"); }
 TEST_P(Results, OfAModelsActivations) { expect_right("activations", SIZE_MAX); }
 
@@ -246,13 +247,12 @@ subject::Instructions instructions_for_rows_like(const Case& c, std::size_t n, s
 }
 
 // Rows of each way to divide them: as one tile, tile by tile, and among blocks. Of those that are one tile, the worst
-// is the shortest that has a block to itself: 2,056 where there are floats, and otherwise 4,104.
+// is the shortest that has a block to itself: 4,104.
 TEST_P(Blocks, SpareSlowDouble) {
   if (GetParam() != "simulated") GTEST_SKIP() << "only the simulator counts instructions";
   for (const Case& c : cases_of("usual")) {
     if (c.output == exact::float32) continue;
-    const std::size_t worst = c.columns == exact::float32 ? 2056 : 4104;
-    for (const std::size_t n : std::vector<std::size_t>{128, 768, 1032, worst, 12'288, 50'257}) {
+    for (const std::size_t n : std::vector<std::size_t>{128, 768, 1032, 4104, 12'288, 50'257}) {
       const double count = instructions_for_rows_like(c, n, std::max<std::size_t>(24'576 / n, 1)).in_double;
       std::printf("%s, rows of %zu: %.2f instructions in double for each element\n", c.name().c_str(), n, count);
       EXPECT_GT(count, 0);
@@ -261,7 +261,26 @@ TEST_P(Blocks, SpareSlowDouble) {
   }
 }
 
-// Copies of a row, end to end, have its mean and variance, and so its results.
+// Copies of a row, end to end, have its mean and variance, and so a norm's results.
+Case repeated_to(std::size_t length, Case c) {
+  for (Values* const values : {&c.in, &c.weight, &c.bias, &c.right}) {
+    const Values once = *values;
+    while (!once.empty() && values->size() < length) values->insert(values->end(), once.begin(), once.end());
+  }
+  return c;
+}
+
+// The second stage alone would take 5 to 12 for each element, and with its test for ties 40.
+TEST_P(Blocks, SpareSlowDoubleInTinyHugeAndTiedNorms) {
+  if (GetParam() != "simulated") GTEST_SKIP() << "only the simulator counts instructions";
+  for (const Case& once : cases_of("quick")) {
+    if (!is_norm(once.function)) continue;
+    const Case c = repeated_to(8000, once);
+    const auto count = subject::instructions_of([&] { EXPECT_NO_FAULTS(faults_in_batch(c, {}, {1, Output::apart})); });
+    EXPECT_LE(count.in_double / static_cast<double>(c.in.size()), 3) << c.label;
+  }
+}
+
 TEST_P(Blocks, FindTheExactMeanAtEachLength) {
   const auto first_layer_norm = [](const char* family, std::size_t shortest, std::size_t longest) {
     for (const Case& c : cases_of(family, shortest, longest)) {
@@ -274,11 +293,7 @@ TEST_P(Blocks, FindTheExactMeanAtEachLength) {
                           first_layer_norm("awkward", 256, 256)};
   for (const auto& [length, rows] : {std::pair<std::size_t, std::size_t>{1200, 6}, {9000, 1}, {42'000, 1}}) {
     for (std::size_t i = 0; i < std::size(awkward); ++i) {
-      Case c = awkward[i];
-      for (Values* const values : {&c.in, &c.weight, &c.bias, &c.right}) {
-        const Values once = *values;
-        while (!once.empty() && values->size() < length) values->insert(values->end(), once.begin(), once.end());
-      }
+      const Case c = repeated_to(length, awkward[i]);
       const Layout layout{rows, i == 1 ? Output::in_place : Output::apart, 0, 0, i, i};
       const auto count = subject::instructions_of([&] { EXPECT_NO_FAULTS(faults_in_batch(c, {}, layout)); });
       if (i != 0 || GetParam() != "simulated") continue;

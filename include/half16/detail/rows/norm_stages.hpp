@@ -83,6 +83,35 @@ HALF16_INLINE bool has_exact_sum(const row_length& n, double squares, int unit_e
   return is_under(sum_of_sizes(n, squares), 52 + unit_exponent - n.missing_bits);
 }
 
+// norm_row's first stage for elements of any size. It suits a GPU, where subnormal floats cost no time. The row's
+// factor is split into a power of two, `scale`, and a normal float. Ends that are not finite tell nothing, since a step
+// may have overflowed.
+//
+// Steps 1 to 3 of that stage hold as they are. They do without centering too, where the center, the offset and b are 0,
+// and 2r < 0.125v. In place of step 4, each rounding may underflow by 2^-150. That of the scaled difference does so
+// only if the scale is under 1, and then so is the factor. So z moves by at most 3 * 2^-150, and an end by
+//
+//   (3 |w| + 2) 2^-150  <  5.125v 2^-125 (|w| + 1),
+//
+// which is the least that the last term of the size adds to its distance from y.
+template <class Format, bool Centers>
+struct underflowing_stage {
+  template <class F>
+  [[nodiscard]] HALF16_INLINE interval<F> ends(const F& x, const weight_and_bias<F, Centers>& at) const {
+    F bias;
+    if constexpr (Centers) bias = at.bias;
+    const F y = fma(fma((x - center) * scale, factor, offset), at.weight, bias);
+    const F size = magnitude(y) + fma(magnitude(bias), 0.625F, fma(magnitude(at.weight), 0x1p-125F, 0x1p-125F));
+    return {ready_to_narrow<Format>(fnma(size, error, y)), ready_to_narrow<Format>(fma(size, error, y))};
+  }
+
+  float center;
+  float scale;
+  float factor;
+  float offset;  // the row's, times its whole factor
+  float error;
+};
+
 // The weights and biases have ColumnFormat, which is Format or binary32.
 template <class Format, class ColumnFormat, bool Centers>
 class norm_row {
@@ -132,6 +161,8 @@ class norm_row {
 
   [[nodiscard]] HALF16_INLINE bool is_nan() const { return is_nan_; }
   [[nodiscard]] HALF16_INLINE bool has_first_stage() const { return has_first_stage_; }
+  // If so, z in double is close enough for a first stage, and only the range of float can stand in the way.
+  [[nodiscard]] HALF16_INLINE bool has_close_factor() const { return has_close_factor_; }
   [[nodiscard]] HALF16_INLINE bool has_rough_mean() const { return bits_of(mean_error_) != 0; }
   // If so, the mean's error is a reason why there is no first stage.
   [[nodiscard]] HALF16_INLINE bool needs_exact_mean() const {
@@ -171,6 +202,15 @@ class norm_row {
     } else {
       return around_product<Format>(at.weight, x * float_factor_);
     }
+  }
+
+  // Only if it has_close_factor.
+  [[nodiscard]] HALF16_INLINE underflowing_stage<Format, Centers> first_stage_with_underflow() const {
+    const int shift = is_under(factor_, -100) ? -64 : is_under(factor_, 100) ? 0 : 64;
+    const float factor = nearest_float(value_of(lane(factor_) * two_to(-shift)));
+    return {float_center_, bit_cast<float>(binary32::power_of_two(shift)), factor,
+            nearest_float(value_of(lane(offset_) * double{factor} * two_to(shift))),
+            Centers ? float_error_ : 5.25F * float_roundoff};
   }
 
   // The 12u that the constructor allows, in multiples of |x - m|: 2u for x - c, which is at most twice as large, up to
@@ -243,8 +283,9 @@ class norm_row {
     const lane error = has_rough_mean()
                            ? lane(mean_error_) / max(magnitude(lane(offset_)) - mean_error_, lane()) + relative_
                            : lane(relative_);
-    has_first_stage_ = is_bounded_ && !is_under(value_of(least), -100) && is_between(factor_, -100, 100) &&
-                       is_under(squares, 250) && is_under(value_of(error), Centers ? -16 : -28);
+    has_close_factor_ = is_bounded_ && is_between(factor_, -160, 160) && is_under(value_of(error), Centers ? -16 : -28);
+    has_first_stage_ = has_close_factor_ && !is_under(value_of(least), -100) && is_between(factor_, -100, 100) &&
+                       is_under(squares, 250);
     float_factor_ = nearest_float(factor_);
     if constexpr (Centers) {
       float_center_ = nearest_float(center_);
@@ -265,6 +306,7 @@ class norm_row {
   float float_error_ = 0;
   bool is_nan_ = false;
   bool is_bounded_ = false;
+  bool has_close_factor_ = false;
   bool has_first_stage_ = false;
 };
 

@@ -21,6 +21,14 @@ HALF16_INLINE typename D::mask fits_in_bits(const D& x) {
   return (x & D::from_bits(~uint64{0} << (binary64::fraction_bits + 1 - Bits))) == x;
 }
 
+// What the equation takes from the row.
+struct tie_equation {
+  double count;
+  double sum;
+  double root;
+  bool is_whole_root;  // whether it is of both parts
+};
+
 template <class Format, class ColumnFormat, bool Centers>
 class norm_ties {
   using lane = wide_lane;
@@ -58,6 +66,8 @@ class norm_ties {
   }
 
   [[nodiscard]] HALF16_INLINE bool can_tell_sides() const { return has_sqrt_; }
+  // Only if it can_tell_sides.
+  [[nodiscard]] HALF16_INLINE tie_equation equation() const { return {count_, sum_, root_, is_whole_root_}; }
 
   template <class D, class Columns>
   [[nodiscard]] HALF16_INLINE interval<D> narrow(const interval<D>& y, const D& x, const Columns& at) const {
@@ -102,7 +112,7 @@ class norm_ties {
   double sum_ = 0;
   double root_ = 0;
   bool has_sqrt_ = false;
-  bool is_whole_root_ = false;  // whether it is of both parts
+  bool is_whole_root_ = false;
 };
 
 }  // namespace h16::detail

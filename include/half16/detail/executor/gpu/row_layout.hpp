@@ -133,6 +133,12 @@ class row_layout {
     return c == 0 && start_ < 0 ? 0 : column_of(c * elements_in_chunk);
   }
 
+  // The layout of Count of its chunks, from chunk c on.
+  template <int Count>
+  [[nodiscard]] __device__ row_layout<Count> chunks_from(int c) const {
+    return {start_ + offset_of(c), stride_, in_chunk(c) & row_layout<Count>::all_elements};
+  }
+
   // A null array is all padding.
   template <class T>
   [[nodiscard]] __device__ fragment_of<T> load(const T* array, bits_of_element<T> padding, size_t step = 1) const {
@@ -170,6 +176,11 @@ class row_layout {
   uint32 in_row = all_elements;  // a bit for each element of the fragment that is not padding
 
  private:
+  template <int>
+  friend class row_layout;
+
+  __device__ row_layout(int64 start, int stride, uint32 present) : in_row(present), start_(start), stride_(stride) {}
+
   __device__ int offset_of(int c) const { return c * stride_; }
   __device__ uint32 in_chunk(int c) const { return in_row >> c * elements_in_chunk; }
   template <class T>

@@ -1,13 +1,14 @@
 // The first two stages, on the elements that a thread holds in its registers.
 #pragma once
 
+#include "float_ties.hpp"
 #include "fragment_summers.hpp"
 
 namespace h16::detail {
 
-// A thread of the library's own kernels holds 64 bytes of the widest array that an operation has.
+// A thread of the library's own kernels holds 64 bytes of the output, which is at least as wide as the input.
 template <class Op>
-using tile_layout = row_layout<is_one_of<float, typename Op::output, typename Op::column> ? 2 : 4>;
+using tile_layout = row_layout<gives_floats<Op> ? 2 : 4>;
 
 // All that the stages need to know of a row.
 template <class Op>
@@ -62,6 +63,15 @@ __device__ quick_lane element_as_double(T x) {
   }
 }
 
+template <class T>
+__device__ gpu_float element_as_float(T x) {
+  if constexpr (is_same<T, float>) {
+    return gpu_float::from_bits(element_bits(x));
+  } else {
+    return half_as_float<format_of<T>>(element_bits(x), 0);
+  }
+}
+
 // `ties` may be null.
 template <class Op, class T, class Columns>
 __device__ interval<quick_lane> second_stage_of(const typename Op::row& row, const typename Op::ties* ties, T x,
@@ -91,6 +101,8 @@ class row_tile {
   using format = typename Op::format;
   template <class Number>
   using fragment_of = typename Layout::template fragment_of<Number>;
+  // Where double is slow, a norm keeps tiny elements and ties out of it.
+  static constexpr bool retries_in_float = sums_rows_in_floats && has_columns<Op>;
 
  public:
   __device__ row_tile(const row_for<Op>& row, const Layout& layout) : row_(row), layout_(layout) { read(); }
@@ -115,10 +127,19 @@ class row_tile {
       open &= second_stage(prepared.row);
     } else {
       open &= first_stage(op, prepared.row) | (prepared.row.has_first_stage() ? 0 : ~0U);
+      if constexpr (retries_in_float && has_range_of_float<format>) {
+        if (!prepared.row.has_first_stage()) open = retry_in_float(op, prepared.row, nullptr, open);
+      }
       open = refine(op, prepared.row, nullptr, open);
     }
     if (open == 0) return true;
     const auto ties = prepared.totals.template make<typename Op::ties>(op, n);
+    if constexpr (retries_in_float) {
+      if (ties.can_tell_sides()) {
+        const float_ties<format> in_float(ties.equation());
+        open = retry_in_float(op, prepared.row, &in_float, open);
+      }
+    }
     return refine(op, prepared.row, &ties, open) == 0;
   }
 
@@ -141,20 +162,28 @@ class row_tile {
   }
 
   __device__ uint32 first_stage(const Op& op, const typename Op::row& row) {
-    const auto columns = op.columns.map([&](column_array<W> of) { return layout_.load(of.values, of.absent); });
-    const auto ends_at = [&](int k) {
-      return row.first_stage(Op::saves_terms ? gpu_float(saved_[k]) : float_at<format>(x_, k),
-                             columns.map([=](const fragment_of<W>& of) { return float_at<format_of<W>>(of, k); }));
-    };
+    // The registers have room for only two chunks of columns that are floats.
+    constexpr int chunks = is_same<W, float> && Layout::chunks > 2 ? 2 : Layout::chunks;
+    using entries = typename row_layout<chunks>::template fragment_of<W>;
     uint32 open = 0;
 #pragma unroll
-    for (int k = 0; k < Layout::elements; k += 2) {
-      const interval<gpu_float> even = ends_at(k);
-      const interval<gpu_float> odd = ends_at(k + 1);
-      y_.words[k / 2] = narrow_pair(even.low, odd.low);
-      const uint32 differences = y_.words[k / 2] ^ narrow_pair(even.high, odd.high);
-      mark_if_any(open, 1U << k, differences, 0xFFFF);
-      mark_if_any(open, 2U << k, differences, 0xFFFF0000);
+    for (int c = 0; c < Layout::chunks; c += chunks) {
+      const int first = c * elements_in_chunk;
+      const auto part = layout_.template chunks_from<chunks>(c);
+      const auto columns = op.columns.map([&](column_array<W> of) { return part.load(of.values, of.absent); });
+      const auto ends_at = [&](int k) {
+        return row.first_stage(Op::saves_terms ? gpu_float(saved_[k]) : float_at<format>(x_, k),
+                               columns.map([=](const entries& of) { return float_at<format_of<W>>(of, k - first); }));
+      };
+#pragma unroll
+      for (int k = first; k < first + chunks * elements_in_chunk; k += 2) {
+        const interval<gpu_float> even = ends_at(k);
+        const interval<gpu_float> odd = ends_at(k + 1);
+        y_.words[k / 2] = narrow_pair(even.low, odd.low);
+        const uint32 differences = y_.words[k / 2] ^ narrow_pair(even.high, odd.high);
+        mark_if_any(open, 1U << k, differences, 0xFFFF);
+        mark_if_any(open, 2U << k, differences, 0xFFFF0000);
+      }
     }
     return open;
   }
@@ -177,6 +206,28 @@ class row_tile {
           : "r"(low), "r"(high));
       return pair;
     }
+  }
+
+  // A norm's first stage with underflow, on all the open elements. It returns those that stay open. `ties` may be null.
+  __device__ uint32 retry_in_float(const Op& op, const typename Op::row& row, const float_ties<format>* ties,
+                                   uint32 open) {
+    if (!row.has_close_factor()) return open;
+    const auto stage = row.first_stage_with_underflow();
+#pragma unroll 1
+    for (uint32 left = open; left != 0; left ^= 1U << top_bit(left)) {
+      const size_t i = layout_.column_of(top_bit(left));
+      const gpu_float x = element_as_float(row_.in[i * row_.in_step]);
+      const auto at = columns_at(op, i).map([](W entry) { return element_as_float(entry); });
+      const interval<gpu_float> y = stage.ends(x, at);
+      const uint32 pair = narrow_pair(y.low, y.high);
+      interval<uint16> ends{uint16(pair), uint16(pair >> 16)};
+      if (::max(ends.low & format::magnitude, ends.high & format::magnitude) >= format::infinity) continue;
+      if (ties != nullptr) ends = ties->narrow(ends, x, at);
+      if (ends.low != ends.high) continue;
+      replace_element(y_, top_bit(left), ends.low);
+      open ^= 1U << top_bit(left);
+    }
+    return open;
   }
 
   // The second stage on the open elements, until one stays open. It returns those that are left.
