@@ -1,4 +1,4 @@
-# The target gpu_bundle makes <build>/half16_gpu.tar.gz, of every program that uses the GPU, the shared libraries they
+# The target gpu_bundle makes <build>/half16_gpu.tar.xz, of every program that uses the GPU, the shared libraries they
 # load and the sources that NVRTC reads. It runs on a machine that has the NVIDIA driver and a glibc no older than the
 # builder's. NVRTC, cuBLAS and NCCL would fill the archive, so they come from that machine's toolkit: see
 # run_gpu_bundle, which also knows the tests and the benchmarks by their names, *_test and *_bench.
@@ -38,11 +38,12 @@ install(PROGRAMS cmake/run_gpu_bundle DESTINATION . RENAME run COMPONENT gpu EXC
 install(DIRECTORY include examples tests DESTINATION source COMPONENT gpu EXCLUDE_FROM_ALL
         FILES_MATCHING REGEX "\\.(hpp|cu|cuh)$")
 
+# Together with a copy of the repository, it must fit a transfer of 64 MiB. gzip leaves it nearly twice as large.
 add_custom_target(
   gpu_bundle
   COMMAND ${CMAKE_COMMAND} -E rm -rf bundle
   COMMAND ${CMAKE_COMMAND} --install . --component gpu --strip --prefix ${PROJECT_BINARY_DIR}/bundle
-  COMMAND ${CMAKE_COMMAND} -E tar czf half16_gpu.tar.gz bundle
-  COMMAND sh -c "[ `wc -c <half16_gpu.tar.gz` -lt 67108864 ] || ! echo 'half16: the GPU bundle exceeds 64 MiB'"
+  COMMAND ${CMAKE_COMMAND} -E tar cJf half16_gpu.tar.xz bundle
+  COMMAND sh -c "[ `wc -c <half16_gpu.tar.xz` -lt 58720256 ] || ! echo 'half16: the GPU bundle exceeds 56 MiB'"
   VERBATIM)
 add_dependencies(gpu_bundle ${cuda_programs})
