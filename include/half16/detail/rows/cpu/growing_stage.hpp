@@ -27,7 +27,8 @@ class HALF16_PER_FLAGS growing_stage {
 
  private:
   void gather(int length, const Op& op, const typename Op::extent& extent, const T* row, size_t n) {
-    digits_ = std::make_unique<uint32[]>(size_t{Sum::numbers} * size_t(length));
+    // NOLINTNEXTLINE(modernize-make-unique): that would carry one file's -m flags into another's calls.
+    digits_.reset(new uint32[size_t{Sum::numbers} * size_t(length)]());
     sum_ = Sum(digits_.get(), length);
     cpu_steps<Op>::include_row(sum_, op, extent, row, n);
   }
