@@ -48,7 +48,7 @@ HALF16_HOST_INLINE void add_column_bounds(const H* least, const H* greatest, siz
   min(D::load(units), unit).store(units);
 }
 
-// It finds those magnitudes on the bits, which takes a fraction of the work in double.
+// Finds each column's least and greatest magnitude on the bits, which takes a fraction of the work in double.
 struct column_bounds_loop {
   template <class F, class H>
   HALF16_HOST_INLINE static void run(matrix_view<const H> strips, double* squares, double* units) {

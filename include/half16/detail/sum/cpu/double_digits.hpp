@@ -35,7 +35,7 @@ struct double_digits_loop {
     // As in digit_sums, it is infinite, NaN or -0 just when the true sum is.
     D rough = D::minus_zero();
     const D lowest_anchor = D::from_bits(double_anchor(range.bottom()));
-    alignas(64) double left[block];  // What the digits so far have left of each term.
+    alignas(cache_line) double left[block];  // What the digits so far have left of each term.
     const auto pass_down = [&](int digit, size_t i, const D& x) HALF16_ALWAYS {
       if (digit == 0) {
         lowest = add_bits(lowest, x + lowest_anchor);
